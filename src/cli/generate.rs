@@ -11,8 +11,11 @@ use super::{Abort, Exit};
 use crate::generate::{FileOutcome, GenerateError, Options, Status, generate};
 use crate::grade::Jury;
 use crate::model::diagnostic::Diagnostic;
-use crate::model::isolation::Policy;
+
+use crate::model::event::Event;
+use crate::model::problem::Problem;
 use crate::report::generated;
+use crate::workspace::ProblemPlace;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -33,38 +36,24 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments, console: &Console) -> Result<Exit, Abort> {
     let session = Session::open(console)?;
-    session.check_options(&arguments.overrides, None)?;
-    let places = session.chosen_problems(&arguments.problems)?;
-    if places.len() > 1 && !arguments.overrides.reference.is_empty() {
-        return Err(Diagnostic::error("--reference answers one problem; name that problem").into());
-    }
-    let engine = session.start_engine(
-        &arguments.host,
-        Policy::Preferred,
-        places.iter().map(|place| place.folder.as_path()),
-    )?;
+    let (places, engine) =
+        session.start_on_problems(&arguments.problems, &arguments.overrides, &arguments.host)?;
     let options = Options {
         check: arguments.check,
         force: arguments.force,
         prune: arguments.overrides.only.is_empty(),
     };
+    let observer = |event: Event| console.progress.observe(event);
     let mut exit = Exit::Success;
     let mut files = Vec::new();
     for place in &places {
-        let outcomes = session.load(place, &arguments.overrides, StoredAnswers::Examined).and_then(|problem| match problem.is_imported && !arguments.check {
-            true => Err(Diagnostic::error("is another judge's package, which judge never writes into; its missing tests are made in the cache").in_file(&place.folder)),
-            false => Ok(problem),
-        })
-            .map_err(|error| (Exit::CannotStart, error));
-        let outcomes = match outcomes.map(|problem| {
-            generate(&Jury::new(&engine, problem), options, &|event| {
-                console.progress.observe(event)
-            })
-        }) {
-            Ok(Ok(outcomes)) => Ok(outcomes),
-            Ok(Err(GenerateError::Interrupted)) => return Err(Abort::Interrupted),
-            Ok(Err(GenerateError::Storage(error))) => Err((Exit::JudgeError, error)),
-            Err(refusal) => Err(refusal),
+        let outcomes = match load(arguments, &session, place) {
+            Err(error) => Err((Exit::CannotStart, error)),
+            Ok(problem) => match generate(&Jury::new(&engine, problem), options, &observer) {
+                Ok(outcomes) => Ok(outcomes),
+                Err(GenerateError::Storage(error)) => Err((Exit::JudgeError, error)),
+                Err(GenerateError::Interrupted) => return Err(Abort::Interrupted),
+            },
         };
         engine.take_warnings().into_iter().for_each(|warning| console.report(warning));
         match outcomes {
@@ -86,9 +75,24 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Exit, Abort> {
                 .record(Diagnostic::error(&failure.message).in_file(path).quoting(&failure.stderr))
         });
     }
-    let entry = |file: &FileOutcome| json!({ "path": file.path.to_string_lossy(), "status": file.status, "failure": file.failure });
-    console.document(json!({ "isolation": engine.sandbox.isolation(), "files": files.iter().map(entry).collect::<Vec<_>>() }));
+    let entry = |FileOutcome { path, status, failure, .. }: &FileOutcome| json!({ "path": path.to_string_lossy(), "status": status, "failure": failure });
+    let entries: Vec<_> = files.iter().map(entry).collect();
+    console.document(json!({ "isolation": engine.sandbox.isolation(), "files": entries }));
     Ok(files.iter().map(|file| exit_for(file.status)).fold(exit, Exit::max))
+}
+
+fn load(
+    arguments: &Arguments,
+    session: &Session,
+    place: &ProblemPlace,
+) -> Result<Problem, Diagnostic> {
+    let problem = session.load(place, &arguments.overrides, StoredAnswers::Examined)?;
+    if problem.is_imported && !arguments.check {
+        let message = "is another judge's package, which judge never writes into; \
+                       its missing tests are made in the cache";
+        return Err(Diagnostic::error(message).in_file(&place.folder));
+    }
+    Ok(problem)
 }
 
 fn exit_for(status: Status) -> Exit {

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::console::Console;
 use super::options::{HostOptions, ProblemOptions};
+use super::report_files::ReportFiles;
 use super::session::{Session, StoredAnswers, final_report};
 use super::{Abort, Exit};
 use crate::files::entries;
@@ -41,12 +42,15 @@ pub struct Arguments {
     overrides: ProblemOptions,
     #[command(flatten)]
     host: HostOptions,
+    #[command(flatten)]
+    reports: ReportFiles,
 }
 
 type Juries<'a> = BTreeMap<String, Result<Jury<'a>, Diagnostic>>;
 
 pub fn run(arguments: &Arguments, console: &Console) -> Result<Exit, Abort> {
     let session = Session::open(console)?;
+    arguments.reports.check()?;
     session.check_options(&arguments.overrides, arguments.language.as_deref())?;
     let workspace = &session.workspace;
     let only_problem =
@@ -115,15 +119,16 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Exit, Abort> {
         .left_out
         .iter()
         .for_each(|(path, reason)| console.record(not_graded(label(path), reason)));
-    let left_out = found
-        .left_out
-        .iter()
-        .map(|(path, reason)| NotGraded { file: label(path), reason: reason.clone() });
+    let left_out = found.left_out.iter().map(|(path, reason)| NotGraded {
+        file: label(path),
+        reason: reason.clone(),
+        contestant: None,
+    });
     let summaries = places
         .iter()
         .map(|place| problem_summary(&place.id, juries[&place.id].as_ref().ok()))
         .collect();
-    let report = final_report(
+    let mut report = final_report(
         &engine,
         console,
         summaries,
@@ -132,9 +137,10 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Exit, Abort> {
         left_out.collect(),
     );
     console.show(|renderer| renderer.scoreboard(&report) + &renderer.conditions(&report));
+    let written = arguments.reports.write(&mut report, console);
     console.whole_document(&report);
     let has_judge_error = report.results.iter().any(|result| result.verdict == Verdict::Je);
-    Ok(if has_judge_error { Exit::JudgeError } else { Exit::Success })
+    Ok(if has_judge_error { Exit::JudgeError } else { written })
 }
 
 /// Outputs, or several files that build into one program.

@@ -1,5 +1,6 @@
 //! Arguments, exit codes and wiring: a file for each command.
 
+mod batch;
 mod cache;
 mod console;
 mod cores;
@@ -7,7 +8,12 @@ mod diff;
 mod doctor;
 mod generate;
 mod grade;
+mod listen;
 mod options;
+mod reference;
+mod report;
+mod report_files;
+mod run;
 mod scaffold;
 mod session;
 mod stress;
@@ -41,6 +47,14 @@ enum Command {
     Grade(grade::Arguments),
     /// Check local solutions, test by test, with diffs
     Test(test::Arguments),
+    /// Build a solution and run it on the terminal's input, under the limits
+    Run(run::Arguments),
+    /// Receive problems from the Competitive Companion browser extension
+    Listen(listen::Arguments),
+    /// Render reports from saved --json results, without grading again
+    Report(report::Arguments),
+    /// Grade JSON Lines of jobs, and print JSON Lines of results
+    Batch(batch::Arguments),
     /// Write generated inputs and expected outputs
     Gen(generate::Arguments),
     /// Audit a problem: validators, references, expected verdicts, time limit
@@ -57,6 +71,12 @@ enum Command {
     Doctor(doctor::Arguments),
     /// Show or empty the cache of builds, answers and results
     Cache(cache::Arguments),
+    /// Print a completion script for a shell
+    Completions(reference::CompletionsArguments),
+    /// Print the man page
+    Man,
+    /// Print the JSON Schema of judge.toml, problem.toml or the results
+    Schema(reference::SchemaArguments),
 }
 
 #[derive(clap::Args, Default)]
@@ -118,6 +138,10 @@ fn run(arguments: Arguments) -> Exit {
     let outcome = match arguments.command {
         Command::Grade(arguments) => grade::run(&arguments, &console),
         Command::Test(arguments) => test::run(&arguments, &console),
+        Command::Run(arguments) => run::run(&arguments, &console),
+        Command::Listen(arguments) => listen::run(&arguments, &console),
+        Command::Report(arguments) => report::run(&arguments, &console),
+        Command::Batch(arguments) => batch::run(&arguments, &console),
         Command::Gen(arguments) => generate::run(&arguments, &console),
         Command::Verify(arguments) => verify::run(&arguments, &console),
         Command::Stress(arguments) => stress::run(&arguments, &console),
@@ -126,6 +150,9 @@ fn run(arguments: Arguments) -> Exit {
         Command::New(arguments) => scaffold::new(&arguments, &console),
         Command::Doctor(arguments) => doctor::run(&arguments, &console),
         Command::Cache(arguments) => cache::run(&arguments, &console),
+        Command::Completions(arguments) => reference::completions(&arguments, &console),
+        Command::Man => reference::man(&console),
+        Command::Schema(arguments) => reference::schema(&arguments, &console),
     };
     let exit = outcome.unwrap_or_else(|abort| {
         let (exit, diagnostic) = match abort {

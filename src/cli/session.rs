@@ -122,8 +122,26 @@ impl<'a> Session<'a> {
         loaded
     }
 
+    /// How a setter's command starts: with its problems, and an engine that hides them.
+    pub fn start_on_problems(
+        &self,
+        names: &[PathBuf],
+        overrides: &ProblemOptions,
+        host: &HostOptions,
+    ) -> Result<(Vec<ProblemPlace>, Engine), Abort> {
+        self.check_options(overrides, None)?;
+        let places = self.chosen_problems(names)?;
+        if places.len() > 1 && !overrides.reference.is_empty() {
+            let message = "--reference answers one problem; name that problem";
+            return Err(Diagnostic::error(message).into());
+        }
+        let folders = places.iter().map(|place| place.folder.as_path());
+        let engine = self.start_engine(host, Policy::Preferred, folders)?;
+        Ok((places, engine))
+    }
+
     /// The problems that were named; else the one that holds the current folder; else all of the workspace's.
-    pub fn chosen_problems(&self, names: &[PathBuf]) -> Result<Vec<ProblemPlace>, Diagnostic> {
+    fn chosen_problems(&self, names: &[PathBuf]) -> Result<Vec<ProblemPlace>, Diagnostic> {
         let workspace = &self.workspace;
         match workspace.current_problem() {
             _ if !names.is_empty() => {

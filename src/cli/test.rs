@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use super::console::Console;
 use super::options::{HostOptions, ProblemOptions};
+use super::report_files::ReportFiles;
 use super::session::{Session, StoredAnswers, final_report, must_exist};
 use super::stress::{ShrinkOptions, ShrunkTest, shrink_first_failure};
 use super::{Abort, Exit};
@@ -52,6 +53,8 @@ pub struct Arguments {
     overrides: ProblemOptions,
     #[command(flatten)]
     host: HostOptions,
+    #[command(flatten)]
+    reports: ReportFiles,
 }
 
 #[derive(Serialize)]
@@ -63,6 +66,7 @@ struct Document {
 
 pub fn run(arguments: &Arguments, console: &Console) -> Result<Exit, Abort> {
     let session = Session::open(console)?;
+    arguments.reports.check()?;
     session.check_options(&arguments.overrides, arguments.language.as_deref())?;
     let (problems, problem_of_solution) = load_problems(arguments, &session)?;
     if let Some(path) = &arguments.transcript {
@@ -132,8 +136,9 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Exit, Abort> {
     let summaries =
         juries.iter().map(|jury| problem_summary(&jury.problem.id, Some(jury))).collect();
     let results = graded.into_iter().map(|graded| graded.result).collect();
-    let report = final_report(&engine, console, summaries, results, [], Vec::new());
+    let mut report = final_report(&engine, console, summaries, results, [], Vec::new());
     console.show(|renderer| renderer.conditions(&report));
+    exit = exit.max(arguments.reports.write(&mut report, console));
     console.whole_document(&Document { report, shrunk });
     Ok(exit)
 }

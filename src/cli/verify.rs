@@ -4,11 +4,12 @@ use std::path::PathBuf;
 
 use super::console::Console;
 use super::options::{HostOptions, ProblemOptions};
+use super::report_files::ReportFiles;
 use super::session::{Session, StoredAnswers, final_report};
 use super::{Abort, Exit};
 use crate::grade::{Jury, problem_summary};
-use crate::model::diagnostic::{Diagnostic, Severity};
-use crate::model::isolation::Policy;
+use crate::model::diagnostic::Severity;
+
 use crate::report::verified;
 use crate::verify::{Audit, Finding, Kind, Options, verify};
 
@@ -24,19 +25,16 @@ pub struct Arguments {
     overrides: ProblemOptions,
     #[command(flatten)]
     host: HostOptions,
+    #[command(flatten)]
+    reports: ReportFiles,
 }
 
 pub fn run(arguments: &Arguments, console: &Console) -> Result<Exit, Abort> {
     let session = Session::open(console)?;
-    session.check_options(&arguments.overrides, None)?;
-    let places = session.chosen_problems(&arguments.problems)?;
-    if places.len() > 1 && !arguments.overrides.reference.is_empty() {
-        return Err(Diagnostic::error("--reference answers one problem; name that problem").into());
-    }
-    let folders = places.iter().map(|place| place.folder.as_path());
-    let engine = session
-        .start_engine(&arguments.host, Policy::Preferred, folders)?
-        .storing_results(arguments.host.fresh);
+    arguments.reports.check()?;
+    let (places, engine) =
+        session.start_on_problems(&arguments.problems, &arguments.overrides, &arguments.host)?;
+    let engine = engine.storing_results(arguments.host.fresh);
     let options = Options {
         all_tests: arguments.all_tests,
         whole_problem: arguments.overrides.only.is_empty(),
@@ -66,10 +64,11 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Exit, Abort> {
     let solutions = audits.iter().flat_map(|(_, audit)| &audit.solutions);
     let results = solutions.map(|tried| tried.result.clone()).collect();
     let not_graded = audits.iter().flat_map(|(_, audit)| audit.not_graded.clone()).collect();
-    let report = final_report(&engine, console, summaries, results, [], not_graded);
+    let mut report = final_report(&engine, console, summaries, results, [], not_graded);
     if !audits.is_empty() {
         console.show(|renderer| renderer.conditions(&report));
     }
+    exit = exit.max(arguments.reports.write(&mut report, console));
     console.whole_document(&verified::Document { report: &report, audits: &audits });
     Ok(exit)
 }

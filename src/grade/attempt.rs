@@ -94,6 +94,8 @@ impl<'a> Attempt<'a> {
                     cancel: Some(Cancel::default()),
                     record,
                 };
+                result.time_limit_ms = Some(terms.limits.cpu.as_micros() as f64 / 1000.0);
+                result.memory_limit_bytes = Some(terms.limits.memory.0);
                 let standing = Standing::new(&jury.scheme, plan.effort);
                 let progress = Progress {
                     result: Some(result),
@@ -264,5 +266,8 @@ fn blank_result(entry: &Entry) -> SubmissionResult {
         groups: Vec::new(),
         tests: Vec::new(),
         sources: Vec::new(),
+        time_limit_ms: None,
+        memory_limit_bytes: None,
+        worker: None,
     }
 }

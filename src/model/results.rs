@@ -49,6 +49,8 @@ pub struct ContestantTotal {
 pub struct NotGraded {
     pub file: String,
     pub reason: String,
+    /// Who handed it in, if that is known.
+    pub contestant: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -70,6 +72,11 @@ pub struct SubmissionResult {
     /// Empty if nothing could be run.
     pub tests: Vec<TestResult>,
     pub sources: Vec<SourceText>,
+    /// The problem's limits as they applied to its language. `None` if nothing could be run.
+    pub time_limit_ms: Option<f64>,
+    pub memory_limit_bytes: Option<u64>,
+    /// Who graded it, under `--queue`.
+    pub worker: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

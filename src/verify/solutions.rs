@@ -133,7 +133,7 @@ fn leave_out(expected: &Expectation, reason: &str, audit: &mut Audit) {
     let message = format!("was not checked: {reason}");
     audit.findings.push(Finding::new(Kind::SolutionNotChecked, &expected.solution, message));
     let file = expected.solution.to_string_lossy().into_owned();
-    audit.not_graded.push(NotGraded { file, reason: reason.to_owned() });
+    audit.not_graded.push(NotGraded { file, reason: reason.to_owned(), contestant: None });
 }
 
 /// The results are in the order of `solutions`.

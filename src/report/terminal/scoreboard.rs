@@ -74,7 +74,7 @@ impl Renderer {
         }
         let shown = if self.verbose() { files.len() } else { files.len().min(MOST_NOT_GRADED) };
         let mut text = format!("{}\n", paint(WARNING, "Not graded"));
-        for NotGraded { file, reason } in &files[..shown] {
+        for NotGraded { file, reason, .. } in &files[..shown] {
             text += &self.located("  ", Some(paint(BOLD, escape(file))), &escape(reason), 4);
         }
         if shown < files.len() {

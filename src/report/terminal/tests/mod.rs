@@ -63,6 +63,9 @@ fn result(submission: &str, tests: Vec<TestResult>) -> SubmissionResult {
         groups: Vec::new(),
         tests,
         sources: Vec::new(),
+        time_limit_ms: None,
+        memory_limit_bytes: None,
+        worker: None,
     }
 }
 

@@ -23,7 +23,7 @@ fn the_table_shows_gaps_judge_errors_and_which_submission_counted() {
     ];
     let mut report = report(&["fire-net", "sum"], results);
     let (file, reason) = ("ada/notes.txt".to_owned(), "matches no problem".to_owned());
-    report.not_graded.push(NotGraded { file, reason });
+    report.not_graded.push(NotGraded { file, reason, contestant: None });
     assert_shows(
         normal().scoreboard(&report) + &normal().conditions(&report),
         "
