@@ -23,7 +23,7 @@ use crate::workspace::{ProblemPlace, Workspace, resolved};
 pub struct Session<'a> {
     pub workspace: Workspace,
     pub languages: Languages,
-    cache: Arc<Cache>,
+    pub cache: Arc<Cache>,
     console: &'a Console,
 }
 

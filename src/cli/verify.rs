@@ -9,7 +9,7 @@ use super::session::{Session, StoredAnswers, final_report};
 use super::{Abort, Exit};
 use crate::grade::{Jury, problem_summary};
 use crate::model::diagnostic::Severity;
-
+use crate::model::results::SubmissionResult;
 use crate::report::verified;
 use crate::verify::{Audit, Finding, Kind, Options, verify};
 
@@ -62,7 +62,12 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Exit, Abort> {
     }
 
     let solutions = audits.iter().flat_map(|(_, audit)| &audit.solutions);
-    let results = solutions.map(|tried| tried.result.clone()).collect();
+    let results = solutions
+        .map(|tried| SubmissionResult {
+            as_expected: Some(tried.as_expected),
+            ..tried.result.clone()
+        })
+        .collect();
     let not_graded = audits.iter().flat_map(|(_, audit)| audit.not_graded.clone()).collect();
     let mut report = final_report(&engine, console, summaries, results, [], not_graded);
     if !audits.is_empty() {

@@ -269,5 +269,6 @@ fn blank_result(entry: &Entry) -> SubmissionResult {
         time_limit_ms: None,
         memory_limit_bytes: None,
         worker: None,
+        as_expected: None,
     }
 }

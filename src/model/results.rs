@@ -77,6 +77,8 @@ pub struct SubmissionResult {
     pub memory_limit_bytes: Option<u64>,
     /// Who graded it, under `--queue`.
     pub worker: Option<String>,
+    /// Under `verify`, whether the verdict is one that the problem expects of this solution.
+    pub as_expected: Option<bool>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -135,6 +135,15 @@ impl Workspace {
     }
 }
 
+/// Whether a resolved path is, or lies in, the submissions folder of a workspace.
+pub fn is_among_submissions(path: &Path) -> bool {
+    let mut roots = current_and_above().chain(path.ancestors().map(Path::to_owned));
+    roots.any(|root| {
+        root.join(CONFIG_FILE).exists()
+            && path.starts_with(resolved(&root.join(SUBMISSIONS_FOLDER)))
+    })
+}
+
 fn can_be_problem(path: &Path) -> bool {
     path.is_dir() || is_package_file(path)
 }

@@ -1,6 +1,5 @@
 //! The close of `judge grade`: contestants by problems.
 
-use std::collections::HashMap;
 use std::ops::Range;
 
 use super::figures::{points, tally};
@@ -11,28 +10,13 @@ use super::visible::escape;
 use super::{Detail, Renderer};
 use crate::model::results::{NotGraded, ProblemSummary, Report, SubmissionResult};
 use crate::model::verdict::Verdict;
+use crate::report::entrants::{Entrant, entrants};
 use crate::text::counted;
 
 const NOTHING: &str = "-";
 const SEVERAL: &str = "*";
 const INCOMPLETE: &str = "+";
 const MOST_NOT_GRADED: usize = 20;
-
-/// A contestant, or a submission that belongs to none.
-struct Entrant<'a> {
-    name: &'a str,
-    total: f64,
-    incomplete: bool,
-    results: Vec<&'a SubmissionResult>,
-}
-
-impl<'a> Entrant<'a> {
-    /// The submission that counts, and how many there were.
-    fn best(&self, problem: &ProblemSummary) -> Option<(&'a SubmissionResult, usize)> {
-        let results = self.results.iter().filter(|result| result.problem == problem.id);
-        Some((results.clone().min_by_key(|result| !result.counted)?, results.count()))
-    }
-}
 
 impl Renderer {
     pub fn scoreboard(&self, report: &Report) -> String {
@@ -154,27 +138,6 @@ impl Renderer {
     }
 }
 
-fn entrants(report: &Report) -> Vec<Entrant<'_>> {
-    let mut by_contestant: HashMap<Option<&str>, Vec<&SubmissionResult>> = HashMap::new();
-    for result in &report.results {
-        by_contestant.entry(result.contestant.as_deref()).or_default().push(result);
-    }
-    let unowned =
-        by_contestant.remove(&None).unwrap_or_default().into_iter().map(|result| Entrant {
-            name: &result.submission,
-            total: result.score.unwrap_or(0.0),
-            incomplete: result.score.is_none(),
-            results: vec![result],
-        });
-    let contestants = report.contestants.iter().map(|contestant| Entrant {
-        name: &contestant.name,
-        total: contestant.score,
-        incomplete: contestant.incomplete,
-        results: by_contestant.remove(&Some(contestant.name.as_str())).unwrap_or_default(),
-    });
-    contestants.chain(unowned).collect()
-}
-
 fn column(head: String, cells: impl Iterator<Item = String>, foot: String) -> Vec<String> {
     [head].into_iter().chain(cells).chain([foot]).collect()
 }
@@ -206,9 +169,7 @@ fn total_column(problems: &[ProblemSummary], entrants: &[Entrant]) -> Vec<String
     let max: Option<f64> = problems.iter().map(|problem| problem.max_score).sum();
     let after = if entrants.iter().any(|entrant| entrant.incomplete) { " " } else { "" };
     let cells = entrants.iter().map(|entrant| {
-        // Sums taken in different orders may differ in their last bits.
-        let total =
-            paint(BOLD, points(entrant.total, max.filter(|max| max - entrant.total > 1e-9)));
+        let total = paint(BOLD, points(entrant.total, entrant.short_of(problems)));
         match entrant.incomplete {
             true => total + &paint(style::of_verdict(Verdict::Je), INCOMPLETE),
             false => total + after,

@@ -10,7 +10,6 @@ use crate::model::results::Report;
 use crate::verify::{Audit, Finding, Margin, Slowest};
 
 pub struct Document<'a> {
-    /// Its results are the audits' solutions, in order.
     pub report: &'a Report,
     /// By problem id.
     pub audits: &'a [(&'a str, Audit)],
@@ -19,10 +18,6 @@ pub struct Document<'a> {
 impl Serialize for Document<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut document = serde_json::to_value(self.report).map_err(S::Error::custom)?;
-        let solutions = self.audits.iter().flat_map(|(_, audit)| &audit.solutions);
-        for (index, tried) in solutions.enumerate() {
-            document["results"][index]["as_expected"] = tried.as_expected.into();
-        }
         let findings = self.audits.iter().flat_map(|(problem, audit)| {
             audit.findings.iter().map(|found| finding(problem, found))
         });

@@ -66,6 +66,7 @@ fn result(submission: &str, tests: Vec<TestResult>) -> SubmissionResult {
         time_limit_ms: None,
         memory_limit_bytes: None,
         worker: None,
+        as_expected: None,
     }
 }
 
