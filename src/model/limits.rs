@@ -1,8 +1,11 @@
 //! Limits on one run, and the way people write times and sizes.
 
+use std::borrow::Cow;
 use std::fmt;
 use std::str::FromStr;
 use std::time::Duration;
+
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 
 /// A number of bytes. As on every judge, `MB` and `MiB` both mean 2^20.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -84,6 +87,53 @@ fn split_unit(text: &str) -> Option<(f64, String)> {
     let number = text.trim_end_matches(|c: char| c.is_ascii_alphabetic());
     let count: f64 = number.trim_end().parse().ok()?;
     Some((count, text[number.len()..].to_ascii_lowercase()))
+}
+
+impl JsonSchema for ByteSize {
+    fn schema_name() -> Cow<'static, str> {
+        "Size".into()
+    }
+
+    fn json_schema(_: &mut SchemaGenerator) -> Schema {
+        json_schema!({
+            "type": ["string", "number"],
+            "pattern": quantity_pattern("b|k|kb|kib|m|mb|mib|g|gb|gib"),
+            "exclusiveMinimum": 0,
+            "maximum": Self::LARGEST.0 >> 20,
+            "examples": ["256MiB", "1GiB"],
+        })
+    }
+}
+
+/// Stands, in a JSON Schema, for what [`parse_time`] reads.
+pub enum WrittenTime {}
+
+impl JsonSchema for WrittenTime {
+    fn schema_name() -> Cow<'static, str> {
+        "Time".into()
+    }
+
+    fn json_schema(_: &mut SchemaGenerator) -> Schema {
+        json_schema!({
+            "type": ["string", "number"],
+            "pattern": quantity_pattern("ms|s|sec|second|seconds|m|min|h"),
+            "minimum": 0.001,
+            "maximum": 86_400,
+            "examples": ["2s", "500ms"],
+        })
+    }
+}
+
+/// A number above zero, with or without one of `units`.
+fn quantity_pattern(units: &str) -> String {
+    const NUMBER: &str = r"\+?0*([1-9][0-9]*(\.[0-9]*)?|\.0*[1-9][0-9]*)([eE][+-]?[0-9]+)?";
+    format!(r"^\s*{NUMBER}\s*({})?\s*$", in_any_case(units))
+}
+
+/// The patterns of JSON Schema have no flag for this.
+pub fn in_any_case(pattern: &str) -> String {
+    let either = |c: char| format!("[{}{}]", c.to_ascii_uppercase(), c.to_ascii_lowercase());
+    pattern.chars().map(|c| if c.is_ascii_alphabetic() { either(c) } else { c.into() }).collect()
 }
 
 /// What one run may use.

@@ -1,5 +1,6 @@
 //! How a problem's tests add up to a score.
 
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::problem::Call;
@@ -20,7 +21,7 @@ impl Default for Scoring {
 }
 
 /// How the credits of tests become a share of the points.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Rule {
     /// Everything if every test is accepted, else nothing.
