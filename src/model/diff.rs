@@ -1,8 +1,9 @@
 //! Where an output first departs from the answer, and a bounded excerpt around that place.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Mismatch {
     /// From 1, in the contestant's output.
     pub line: u64,
@@ -14,7 +15,7 @@ pub struct Mismatch {
 }
 
 /// One line of a diff. It is in both files, or only in the one whose number it has.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct DiffLine {
     pub expected_line: Option<u64>,
     pub actual_line: Option<u64>,
@@ -28,7 +29,7 @@ pub struct DiffLine {
     pub unterminated: bool,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Span {
     pub text: String,
     /// This stretch is what differs.

@@ -2,6 +2,7 @@
 //!
 //! Text that came from a program or a file is bounded but not escaped.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::diagnostic::Diagnostic;
@@ -12,20 +13,27 @@ use super::verdict::Verdict;
 /// Fields may be added within a schema; none is removed or changes its meaning.
 pub const SCHEMA: u32 = 1;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+/// What `grade`, `test` and `verify` print with `--json`. Fields may be added.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[schemars(title = "judge results")]
 pub struct Report {
+    /// The version of this layout.
+    #[schemars(extend("const" = SCHEMA))]
     pub schema: u32,
     pub isolation: Isolation,
     pub accounting: Accounting,
     pub problems: Vec<ProblemSummary>,
     /// In natural order, with those who handed in nothing that could be graded.
     pub contestants: Vec<ContestantTotal>,
+    /// One for each submission.
     pub results: Vec<SubmissionResult>,
+    /// What was handed in but not graded, and why.
     pub not_graded: Vec<NotGraded>,
+    /// Errors and warnings.
     pub diagnostics: Vec<Diagnostic>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct ProblemSummary {
     pub id: String,
     pub title: Option<String>,
@@ -36,7 +44,7 @@ pub struct ProblemSummary {
     pub max_score: Option<f64>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct ContestantTotal {
     pub name: String,
     /// The sum of the best score on each problem.
@@ -45,7 +53,7 @@ pub struct ContestantTotal {
     pub incomplete: bool,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct NotGraded {
     pub file: String,
     pub reason: String,
@@ -53,9 +61,11 @@ pub struct NotGraded {
     pub contestant: Option<String>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct SubmissionResult {
+    /// The problem's id.
     pub problem: String,
+    /// A path: from the workspace's root under `grade`, and as typed under `test`.
     pub submission: String,
     pub contestant: Option<String>,
     pub language: Option<String>,
@@ -81,13 +91,13 @@ pub struct SubmissionResult {
     pub as_expected: Option<bool>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct SourceText {
     pub name: String,
     pub text: String,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct GroupResult {
     pub name: String,
     pub verdict: Verdict,
@@ -99,12 +109,13 @@ pub struct GroupResult {
     pub blocked_by: Option<String>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct TestResult {
     pub name: String,
     pub sample: bool,
     pub verdict: Verdict,
     /// The share of the test's credit that was earned, from 0 to 1. `None` for SKIP and JE.
+    #[schemars(range(min = 0, max = 1))]
     pub credit: Option<f64>,
     /// The test's own score, in formats whose checkers give one outright.
     pub points: Option<f64>,
@@ -112,6 +123,7 @@ pub struct TestResult {
     pub cpu_ms: Option<f64>,
     pub wall_ms: Option<f64>,
     pub memory_bytes: Option<u64>,
+    /// An earlier command stored this result.
     pub cached: bool,
     /// How many times it was run again alone, having finished just over the time limit beside other runs.
     pub reruns: u32,
@@ -149,7 +161,7 @@ impl TestResult {
 }
 
 /// What a person needs to see to understand a failure.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Evidence {
     pub input: Option<Excerpt>,
     /// The lines around the first mismatch. For references that disagree, the first is the expected side.
@@ -161,19 +173,19 @@ pub struct Evidence {
 }
 
 /// The start of a file.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Excerpt {
     pub text: String,
     pub clipped: bool,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct DialogueLine {
     pub from: Speaker,
     pub text: String,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Speaker {
     Program,

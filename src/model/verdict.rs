@@ -8,7 +8,9 @@ use serde::{Deserialize, Serialize};
 use super::limits::{Limits, show_time};
 use super::outcome::{Ending, Limit, Outcome};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema,
+)]
 #[serde(rename_all = "UPPERCASE")]
 pub enum Verdict {
     Ac,
