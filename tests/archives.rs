@@ -89,6 +89,27 @@ fn messages_name_the_place_in_the_archive() {
 }
 
 #[test]
+fn findings_and_warnings_of_a_run_name_the_place_in_the_archive() {
+    let folder = Folder::new().with_own_cache();
+    let entries = [
+        ("p/problem.yaml", "limits: {time_limit: 5}"),
+        ("p/data/secret/1.in", "1 2\n"),
+        ("p/data/secret/1.ans", "3\n"),
+        ("p/data/secret/2.in", "1 2\n"),
+        ("p/data/secret/2.ans", "3\u{A0}\n"),
+        ("p/submissions/accepted/zero.py", "print(0)"),
+        ("p/submissions/accepted/sum.unheard", ""),
+    ];
+    folder.write("x.zip", zipped(&entries)).write("sum.py", SUM);
+    let cache = folder.cache().to_str().unwrap();
+    for options in ["", "--json"] {
+        let ran = folder.judge(&format!("verify x.zip {options}")).exits(1).never_says(cache);
+        ran.says("x.zip/p/submissions/accepted/zero.py").says("x.zip/p/data/secret/2.ans");
+    }
+    folder.judge("test sum.py -p x.zip").says("x.zip/p/data/secret/2.ans").never_says(cache);
+}
+
+#[test]
 fn links_inside_work() {
     let folder =
         with_archive(&[("2.in", "-> 1.in"), ("2.ans", "-> more/../1.ans"), ("more/x", "")]);

@@ -84,6 +84,9 @@ fn outputs_are_handed_in_under_the_numbers_of_their_tests() {
     folder.write("mine/000.out", " 1\n\n").write("mine/001.out", "\n2\n");
     let report = folder.json("test mine -p sum --all-tests", 1);
     assert_eq!(each(&report["results"][0]["tests"], "verdict"), "AC WA WA");
+    let report = folder.write("mine/output_002.txt", "3\n").json("test mine -p sum --all-tests", 1);
+    assert_eq!(each(&report["results"][0]["tests"], "verdict"), "AC WA AC");
+    folder.write("mine/002.out", "3\n").judge("test mine -p sum").exits(1).says("are both outputs");
 }
 
 fn manager(reads: usize, writes: usize) -> String {
@@ -119,6 +122,25 @@ fn without_a_stub_the_solution_uses_its_streams_and_its_failure_overrides_the_ma
     assert_eq!(graded(&folder, "sum.py", SUM), "AC AC AC 100");
     let source = "import sys\nprint(1, flush=True)\nsys.stdin.read()\nsys.exit(1)\n";
     assert_eq!(graded(&folder, "late.py", source), "RE RE RE 0");
+}
+
+#[test]
+fn a_solution_sees_the_end_of_its_input_when_the_manager_closes_its_pipe() {
+    let folder = task("name: sum\ntime_limit: 5\n");
+    folder.write(
+        "sum/check/manager.py",
+        manager(1, 2).replace("flush=True)", "); questions.close()"),
+    );
+    let source = "import sys\nprint(sum(map(int, sys.stdin.read().split())))\n";
+    assert_eq!(graded(&folder, "all.py", source), "AC AC AC 100");
+}
+
+#[test]
+fn a_manager_that_never_opens_its_pipes_is_still_heard() {
+    let folder = task("name: sum\ntime_limit: 5\n");
+    folder.write("sum/check/manager.py", "print(1 / 0 if input()[0] == '2' else 0.5)\n");
+    let source = "import sys\nsys.stdin.read()\n";
+    assert_eq!(graded(&folder, "all.py", source), "PC PC JE -1");
 }
 
 #[test]

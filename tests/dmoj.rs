@@ -132,13 +132,45 @@ fn a_generator_makes_the_input_for_a_stored_answer() {
 }
 
 #[test]
+fn a_generator_reads_its_file_and_prints_an_answer_of_any_length_on_stderr() {
+    let folder = problem(
+        "generator: g.py\nchecker: identical\ntest_cases:
+- {generator_in: 2, generator_args: [1]}
+- {generator_in: 3, generator_args: [200000]}
+- {generator_in: 3, generator_args: [1], out: 1}
+",
+    );
+    folder.write(
+        "p/g.py",
+        "import sys\ntext = input() * int(sys.argv[1])\nprint(text)\nsys.stderr.write(text)\n",
+    );
+    assert_eq!(graded(&folder, "echo.py", ECHO), "AC AC WA 2");
+    assert_eq!(graded(&folder, "two.py", "print(2)"), "AC WA WA 1");
+    folder.judge("verify p").exits(0);
+    folder.write("p/g.py", "raise SystemExit('out of ideas')");
+    folder.judge("test echo.py -p p").exits(3).says("the generator g.py").says("out of ideas");
+}
+
+#[test]
+fn a_generator_that_varies_keeps_each_input_with_its_answer() {
+    let folder = problem("generator: g.py\ntest_cases: [{}]\n").with_own_cache();
+    folder.write(
+        "p/g.py",
+        "import sys, time\nn = time.time_ns()\nprint(n)\nprint(n, file=sys.stderr)",
+    );
+    assert_eq!(graded(&folder, "echo.py", ECHO), "AC 1");
+    assert_eq!(graded(&folder, "echo.py", ECHO), "AC 1");
+}
+
+#[test]
 fn what_is_unsupported_or_inconsistent_is_named() {
     for (init, words) in [
         ("checker: c.py\ntest_cases: [{}]", "a checker that is a Python module"),
         ("checker: linematches\ntest_cases: [{}]", "the checker `linematches`"),
         ("custom_judge: j.py\ntest_cases: [{}]", "a custom judge"),
         ("test_cases: [{points+: '1'}]", "computed in Python"),
-        ("generator: g.py\ntest_cases: [{}]", "prints the answer on stderr"),
+        ("generator: g.py\ntest_cases: [{in: 1}]", "a generated answer to a stored input"),
+        ("generator: g.py\ntest_cases: [{in: 1, generator_in: 2}]", "keep one of them"),
         ("test_cases: {input_format: x}", "a regular expression"),
         ("test_cases: [{batched: [{}], dependencies: [1]}]", "no earlier batch"),
         ("test_cases: [{batched: [{batched: [{}]}]}]", "a batch within a batch"),

@@ -45,6 +45,14 @@ fn inputs_alone_alternate_with_their_answers() {
 }
 
 #[test]
+fn the_inputs_of_an_interactive_item_are_all_tests() {
+    let texts = ["0", "1"].map(|text| format!("<test_input>{text}</test_input>")).concat();
+    let interactor = "import sys\nsys.exit(int(open(sys.argv[1]).read()))";
+    let folder = set(&[&format!("{texts}<interactor language='Python'>{interactor}</interactor>")]);
+    assert_eq!(graded(&folder, "pass"), "AC WA 50");
+}
+
+#[test]
 fn names_carry_marks_and_subtasks() {
     let tests = [pair("a.1[5]", "1", "1"), pair("a.2[5]", "1", "2"), pair("../b[7]", "1", "1")];
     let graded = graded(&set(&[&tests.concat()]), ECHO);

@@ -291,3 +291,95 @@ fn python_solutions_run_under_pypy_unless_told_otherwise() {
     assert_eq!(tested(&folder, "a.py", 0)["language"], "pypy");
     assert_eq!(tested(&folder, "a.py --language python", 1)["language"], "python");
 }
+
+/// Writes the score 2, and accepts the output 1 alone.
+const SCORES_ANYTHING: &str = "import sys\nopen(sys.argv[3] + 'score.txt', 'w').write('2')\n\
+    sys.exit(42 if input() == '1' else 43)";
+
+#[test]
+fn a_score_for_a_rejected_output_is_a_judge_error_except_to_domjudge() {
+    for settings in ["type: scoring\nvalidation: custom score", &format!("{CURRENT}type: scoring")]
+    {
+        let folder = package(settings, &[("secret/1", 1), ("secret/2", 2)]);
+        folder.write("p/output_validator/check.py", SCORES_ANYTHING).write("echo.c", ECHO);
+        folder.judge("test echo.c -p p").exits(3).says("though its output was rejected");
+    }
+    let folder = package("validation: custom", &[("secret/2", 2)]);
+    folder.write("p/output_validator/check.py", SCORES_ANYTHING).write("echo.c", ECHO);
+    folder.judge("test echo.c -p p").exits(3).says("gave a score to an output that it rejected");
+
+    folder.write("p/problem.yaml", "type: scoring\nvalidation: custom");
+    folder.write("p/data/testdata.yaml", "").write("p/data/secret/testdata.yaml", "");
+    folder.write("p/submissions/partial/a.c", "// @EXPECTED_SCORE@: 2");
+    assert_eq!(outcome(&tested(&folder, "echo.c", 1)), "WA 2.0/null");
+}
+
+#[test]
+fn an_output_validator_that_the_settings_do_not_ask_for_is_named() {
+    let folder = package("", &[("secret/1", 1)]);
+    folder.write("p/output_validators/check.py", "").write("echo.c", ECHO);
+    folder.judge("test echo.c -p p").exits(0).says("does not say `validation: custom`");
+}
+
+#[test]
+fn the_cases_for_validators_are_held_to_their_folders() {
+    let folder = package(CURRENT, &[("secret/1", 1)]);
+    folder.write(
+        "p/input_validators/digit.py",
+        "import re, sys\nsys.exit(42 if re.fullmatch(rb'[0-%b]\\n' % (sys.argv + ['9'])[1].encode(), \
+         sys.stdin.buffer.read()) else 43)",
+    );
+    for (name, contents) in [
+        ("invalid_input/crlf.in", "1\r\n"),
+        ("invalid_input/small/five.in", "5\n"),
+        ("invalid_input/small/test_group.yaml", "input_validator_args: ['4']"),
+        ("invalid_answers/1.in", "1\n"),
+    ] {
+        folder.write(format!("p/data/{name}"), contents);
+    }
+    let output = |name: &str, text: &str| {
+        for (extension, contents) in [("in", "1\n"), ("ans", "yes\n"), ("out", text)] {
+            folder.write(format!("p/data/{name}.{extension}"), contents);
+        }
+    };
+    output("invalid_output/no", "no");
+    output("valid_output/loud", "YES");
+    folder.judge("verify p").exits(0).says("1 invalid answer, as answer validators are not run");
+
+    folder.write("p/data/invalid_input/five.in", "5\n");
+    output("invalid_output/loud", "YES");
+    output("valid_output/no", "no");
+    let findings = &folder.json("verify p", 1)["findings"];
+    let names = "invalid-input-accepted invalid-output-accepted valid-output-rejected";
+    assert_eq!(each(findings, "name"), names);
+    let files =
+        "p/data/invalid_input/five.in p/data/invalid_output/loud.out p/data/valid_output/no.out";
+    assert_eq!(each(findings, "file"), files);
+
+    folder.write("p/input_validators/format.ctd", "EOF");
+    folder.judge("verify p").says("1 invalid input, as a validator cannot be run here");
+}
+
+#[test]
+fn stress_takes_its_answers_from_an_accepted_submission_that_can_give_them() {
+    let folder = package("", &[("secret/1", 1)]);
+    folder
+        .write("make.py", "import sys\nprint(sys.argv[1])")
+        .write("bad.c", echo_but("n += n == 3"));
+    let stress = |solution| {
+        folder.judge(&format!("stress {solution} -p p --generator 'make.py {{seed}}' --runs 4"))
+    };
+    folder.write("p/submissions/accepted/a.c", echo_but("n++"));
+    stress("bad.c").exits(2).says("submissions/accepted/a.c is not accepted").says("--reference");
+    folder.write("p/submissions/accepted/b.c", ECHO);
+    stress("bad.c").exits(1).says("p/submissions/accepted/b.c").says("gives the answers");
+    stress("p/submissions/accepted/b.c").exits(2);
+
+    folder.write("p/problem.yaml", "validation: custom").write("p/data/secret/1.ans", "best 1\n");
+    folder.write(
+        "p/output_validators/check.py",
+        "import sys\nsys.exit(42 if open(sys.argv[2]).read().split()[1:] == [input()] else 43)",
+    );
+    std::fs::remove_file(folder.path("p/submissions/accepted/a.c")).unwrap();
+    stress("bad.c").exits(2).says("the checker cannot use as an answer");
+}

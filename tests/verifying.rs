@@ -288,10 +288,26 @@ fn a_solution_without_its_language_is_not_checked() {
     let folder = problem("[expect]\n'a.rare' = 'AC'\n'b.unheard' = 'WA'\n");
     let language = "[languages.rare]\nextensions = ['rare']\nrun = 'no-such-runner {main}'\n";
     folder.write("judge.toml", language).write("a.rare", "1\n").write("b.unheard", "1\n");
-    let expected = ["solution-not-checked b.unheard", "solution-not-checked a.rare"];
+    let expected = ["solution-not-checked a.rare", "solution-not-checked b.unheard"];
     let document = finds(&folder, 0, &expected);
     assert_eq!(each(&document["results"], "verdict"), "AC");
     assert!(each(&document["not_graded"], "reason").contains("no-such-runner"));
+}
+
+#[test]
+fn an_interpreter_that_knows_only_the_plain_question_for_its_version_is_used() {
+    let folder = problem("[expect]\n'old.py2' = 'AC'\n");
+    let installed = Folder::new();
+    let old = installed.path("bin/python2");
+    installed.write(
+        "bin/python2",
+        "#!/bin/sh\ncase $1$2 in\n--version) echo Python 2.7 >&2 ;;\n-c*\\*sys*) exit 1 ;;\n-c*) ;;\n\
+         *) read a b; echo $((a + b)) ;;\nesac\n",
+    );
+    std::fs::set_permissions(&old, std::os::unix::fs::PermissionsExt::from_mode(0o755)).unwrap();
+    let language = format!("extensions = ['py2']\nrun = '{} {{main}}'\n", old.display());
+    folder.write("old.py2", "").write("judge.toml", format!("[languages.python2]\n{language}"));
+    assert_eq!(as_expected(&finds(&folder, 0, &[])), [true, true]);
 }
 
 #[test]
@@ -343,6 +359,33 @@ fn a_slow_solution_stops_at_its_second_timeout_unless_a_group_needs_more() {
     let document = finds(&folder, 0, &[]);
     assert_eq!(verdicts(&document), "TLE AC TLE SKIP AC");
     assert_eq!(document["results"][1]["score"], 50.0);
+}
+
+#[test]
+fn a_slow_solution_leaves_a_group_that_scores_each_test_at_its_second_timeout_there() {
+    let folder = Folder::new();
+    let group = |tests| {
+        format!("[[groups]]\nname = '{tests}'\npoints = 50\ntests = ['{tests}']\nscoring = 'sum'\n")
+    };
+    let groups = group("[1-4]") + &group("[5-6]");
+    folder.write(
+        "problem.toml",
+        format!("time_limit = '200ms'\n[expect]\n'slow.c' = 'TLE'\n{groups}"),
+    );
+    folder.write("slow.c", burner("a == 4 || a == 6 ? 0 : 5000"));
+    for a in 1..=6 {
+        folder
+            .write(format!("{a}.in"), format!("{a} 0\n"))
+            .write(format!("{a}.ans"), a.to_string());
+    }
+    for (options, verdicts, is_cut_short) in
+        [("", "TLE TLE SKIP SKIP TLE AC", true), ("--all-tests", "TLE TLE TLE AC TLE AC", false)]
+    {
+        let document = folder.json(&format!("verify {options}"), 0);
+        assert_eq!(each(&document["results"][0]["tests"], "verdict"), verdicts);
+        let gaps = document["audits"][0]["not_checked"].to_string();
+        assert_eq!(gaps.contains("the whole score of slow.c"), is_cut_short, "{gaps}");
+    }
 }
 
 #[test]

@@ -12,9 +12,10 @@ use crate::sandbox::Job;
 const KATTIS: [&str; 3] = [INPUT, ANSWER, "feedback/"];
 const CMS_INPUT: &str = "input.txt";
 const SYZOJ_OUTPUT: &str = "user_out";
-/// Where [`behind_paths`] puts the two pipes.
-const READ_FIRST: [&str; 2] = ["/proc/self/fd/3", "/proc/self/fd/4"];
-const WRITE_FIRST: [&str; 2] = [READ_FIRST[1], READ_FIRST[0]];
+/// The paths of a dialogue's pipes, once they are moved off the standard streams.
+const READING: &str = "/proc/self/fd/3";
+const WRITING: &str = "/proc/self/fd/4";
+const REPLIES: &str = "replies.fifo";
 
 pub fn checker_job(
     referee: &Referee,
@@ -53,8 +54,8 @@ pub fn interactor_job(
 ) -> Job {
     let arguments: &[&str] = match referee.protocol {
         Protocol::Kattis => &KATTIS,
-        Protocol::CmsManager(Pipes::WriteFirst) => &WRITE_FIRST,
-        Protocol::CmsManager(_) => &READ_FIRST,
+        Protocol::CmsManager(Pipes::WriteFirst) => &[REPLIES, READING],
+        Protocol::CmsManager(_) => &[READING, REPLIES],
         Protocol::Dmoj { kind: DmojKind::Default | DmojKind::Coci, .. } => &[INPUT, ANSWER],
         _ => &[INPUT, OUTPUT, ANSWER],
     };
@@ -63,7 +64,7 @@ pub fn interactor_job(
         Protocol::Kattis => {}
         Protocol::CmsManager(_) => {
             job.files.push((CMS_INPUT.into(), papers.input.clone()));
-            behind_paths(&mut job, CMS_INPUT, &format!("{FEEDBACK}/{}", cms::OUTCOME));
+            through_shell(&mut job, &manager_script());
         }
         Protocol::Dmoj { .. } => unbuffer_python(&mut job),
         _ => job.collect.push(OUTPUT.into()),
@@ -74,19 +75,34 @@ pub fn interactor_job(
 /// Readies a solution's job for a dialogue with this interactor.
 pub fn connect_solution(referee: &Referee, job: &mut Job) {
     let paths = match referee.protocol {
-        Protocol::CmsManager(Pipes::ReadFirst) => READ_FIRST,
-        Protocol::CmsManager(Pipes::WriteFirst) => WRITE_FIRST,
+        Protocol::CmsManager(Pipes::ReadFirst) => [READING, WRITING],
+        Protocol::CmsManager(Pipes::WriteFirst) => [WRITING, READING],
         Protocol::Dmoj { unbuffers_solution: true, .. } => return unbuffer_python(job),
         _ => return,
     };
     job.command.extend(paths.map(OsString::from));
-    behind_paths(job, "/dev/null", "/dev/null");
+    through_shell(job, r#"exec "$@" 3<&0 4>&1 </dev/null >/dev/null"#);
 }
 
-/// Moves the pipes of a dialogue to descriptors 3 and 4, and opens two files as the standard streams.
-fn behind_paths(job: &mut Job, stdin: &str, stdout: &str) {
-    let script = format!(r#"exec "$@" 3<&0 4>&1 <{stdin} >{stdout}"#);
-    job.command.splice(0..0, ["/bin/sh", "-c", &script, "sh"].map(OsString::from));
+/// A manager writes through a FIFO: were it to inherit the pipe, closing what it opened would not
+/// show the solution the end of its input. The last, idle writer ends `cat` if the manager never opened it.
+fn manager_script() -> String {
+    format!(
+        r#"mkfifo {REPLIES} || exit
+        cat {REPLIES} & relay=$!
+        exec 3<&0 <{CMS_INPUT} >{FEEDBACK}/{}
+        "$@"
+        code=$?
+        : >{REPLIES} &
+        wait $relay
+        exit $code"#,
+        cms::OUTCOME
+    )
+}
+
+/// The script gets the job's command as its arguments.
+pub fn through_shell(job: &mut Job, script: &str) {
+    job.command.splice(0..0, ["/bin/sh", "-c", script, "sh"].map(OsString::from));
 }
 
 fn unbuffer_python(job: &mut Job) {

@@ -19,7 +19,13 @@ pub fn read(
     messages.dedup();
     let message = if messages.is_empty() { stderr.to_owned() } else { messages.join("\n") };
     match (code, feedback("score.txt"), feedback("score_multiplier.txt")) {
-        (REJECTED, _, _) => Ok(Ruling::rejected(Verdict::Wa, message)),
+        (REJECTED, None, None) => Ok(Ruling::rejected(Verdict::Wa, message)),
+        // DOMjudge counts such a score, so whether it is a fault depends on the test's group.
+        (REJECTED, Some(score), None) if matches!(meaning, Points::Absolute { .. }) => {
+            let Ruling { points, message, .. } = Ruling::awarded(score.trim(), meaning, message)?;
+            Ok(Ruling { points, ..Ruling::rejected(Verdict::Wa, message) })
+        }
+        (REJECTED, ..) => Err("gave a score to an output that it rejected".into()),
         (ACCEPTED, None, None)
             if meaning == (Points::Absolute { required: true })
                 && feedback("nextpass.in").is_none() =>

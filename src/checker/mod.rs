@@ -21,7 +21,7 @@ use crate::program::Program;
 use crate::sandbox::Finished;
 use crate::text::decode;
 
-pub use jobs::{checker_job, connect_solution, interactor_job};
+pub use jobs::{checker_job, connect_solution, interactor_job, through_shell};
 
 const FEEDBACK: &str = "feedback";
 const NEXT_PASS: &str = "feedback/nextpass.in";

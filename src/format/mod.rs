@@ -6,13 +6,16 @@ mod dmoj;
 mod fps;
 mod hydro;
 mod kattis;
+mod languages;
 mod native;
+mod node;
 mod package;
 mod pairs;
 mod plain;
 mod polygon;
 pub mod record;
 mod store;
+mod unnamed;
 
 use std::path::{Path, PathBuf};
 
@@ -20,12 +23,15 @@ use self::archive::Unpacked;
 use self::package::Package;
 use crate::files::entries;
 use crate::model::diagnostic::Diagnostic;
-use crate::model::problem::Problem;
+use crate::model::problem::{Problem, Unpacking};
 
+pub use dmoj::with_lines_ended;
 pub use native::{PROBLEM_FILE, test_matcher};
 
 /// Far above any real problem, and low enough to refuse a wrong folder quickly.
 const MAX_TESTS: usize = 100_000;
+/// Each group lists all that it depends on, which takes the square of this.
+const MAX_GROUPS: usize = 1000;
 
 struct Format {
     name: &'static str,
@@ -49,8 +55,10 @@ pub fn load(
     store: &Path,
     warnings: &mut Vec<Diagnostic>,
 ) -> Result<Problem, Diagnostic> {
+    let unpacking = Some(Unpacking { package: path.to_owned(), store: store.to_owned() });
     if !archive::is_archive(path) {
-        return load_unpacked(&mut Package { root: path, store, warnings }, false);
+        let problem = load_unpacked(&mut Package { root: path, store, warnings }, false)?;
+        return Ok(Problem { unpacking, ..problem });
     }
     let unpacked = Unpacked { archive: path, folder: archive::unpack(path, store)? };
     let mut found = Vec::new();
@@ -58,11 +66,7 @@ pub fn load(
         load_unpacked(&mut Package { root: &root, store, warnings: &mut found }, true)
     });
     warnings.extend(found.into_iter().map(|warning| unpacked.relocate(warning)));
-    let mut problem = loaded.map_err(|error| unpacked.relocate(error))?;
-    for expectation in problem.expectations.iter_mut().filter(|it| it.stated_in != it.solution) {
-        expectation.stated_in = unpacked.shown(&expectation.stated_in);
-    }
-    Ok(problem)
+    Ok(Problem { unpacking, ..loaded.map_err(|error| unpacked.relocate(error))? })
 }
 
 fn load_unpacked(package: &mut Package, is_from_archive: bool) -> Result<Problem, Diagnostic> {

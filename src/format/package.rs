@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use serde::de::DeserializeOwned;
 
 use super::{archive, store};
-use crate::files::{Key, files_below, read_text};
+use crate::files::{Blob, Key, files_below, read_text};
 use crate::model::diagnostic::Diagnostic;
 use crate::model::limits::ByteSize;
 use crate::model::problem::{Check, Problem};
@@ -91,11 +91,10 @@ impl Package<'_> {
         let of_tests = problem.tests.iter().flat_map(|test| {
             let generator = test.generator.iter().map(|call| call.program.clone());
             let files = test.setup.files.iter().map(|(_, path)| path.clone());
-            let input = Some(test.input.clone()).filter(|input| input.symlink_metadata().is_ok());
+            let stored = [&test.input].into_iter().chain(&test.answer);
             generator
                 .chain(files)
-                .chain(input)
-                .chain(test.answer.clone())
+                .chain(stored.filter(|path| path.symlink_metadata().is_ok()).cloned())
                 .chain(test.setup.check.as_ref().and_then(checker))
         });
         let building = &problem.building;
@@ -104,6 +103,7 @@ impl Package<'_> {
             .chain(problem.interactor.iter().map(|interactor| &interactor.program))
             .chain(problem.expectations.iter().map(|expectation| &expectation.solution))
             .chain(problem.batches.iter().map(|batch| &batch.generator.program))
+            .chain(problem.printed_tests.iter().map(|printed| &printed.generator.program))
             .chain(problem.stress.iter().map(|stress| &stress.generator.program))
             .chain(building.graders.values().flatten())
             .chain(&building.include_folders);
@@ -124,6 +124,12 @@ impl Package<'_> {
 /// For what would change a verdict and is not supported. `feature` is a noun phrase.
 pub fn unsupported(file: impl AsRef<Path>, feature: &str) -> Diagnostic {
     Diagnostic::error(format!("uses {feature}, which judge does not support")).in_file(file)
+}
+
+pub fn contents(path: &Path) -> Result<Vec<u8>, Diagnostic> {
+    Blob::open(path)
+        .and_then(|blob| blob.to_vec())
+        .map_err(|error| Diagnostic::unreadable(path, error))
 }
 
 fn real(path: &Path) -> Result<PathBuf, Diagnostic> {

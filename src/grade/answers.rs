@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::fs::File;
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -10,13 +11,17 @@ use super::evidence::start_of;
 use super::fault::{Fault, FaultKind};
 use super::jury::{Jury, Part};
 use super::play::{End, Terms};
-use crate::checker::Papers;
+use crate::checker::{Papers, through_shell};
 use crate::files::{Blob, Digest, Key};
+use crate::format::with_lines_ended;
 use crate::model::outcome::Ending;
-use crate::model::problem::{Batch, Call, Check, Setup, Validator};
+use crate::model::problem::{Batch, Call, Check, PrintedTest, Setup, Validator};
 use crate::model::results::Evidence;
 use crate::model::verdict::{Verdict, run_failure};
 use crate::program::Program;
+
+const INPUTS: &str = "inputs";
+const ANSWERS: &str = "answers";
 
 impl Jury<'_> {
     /// Printed or saved bytes as a program is to read them.
@@ -36,16 +41,86 @@ impl Jury<'_> {
             .with_each(validators.collect::<Result<Vec<_>, Fault>>()?)
             .with(format!("{:?}", setup.validator_arguments))
             .with([u8::from(self.problem.binary)]);
-        self.engine.cached("inputs", key.finish(), || {
+        self.engine.cached(INPUTS, key.finish(), || {
             let input = self.run_generator(call)?;
             self.validate(&self.as_test_data(input.clone()), setup)?;
             Ok(input)
         })
     }
 
-    /// The input that stands for an absent file, if one of the problem's batches makes it.
-    pub(super) fn batched_input(&self, path: &Path) -> Result<Option<Computed>, Fault> {
-        const KIND: &str = "inputs";
+    /// What stands for an absent file, if a generator makes it along with others.
+    pub(super) fn made_with_others(&self, path: &Path) -> Result<Option<Computed>, Fault> {
+        let mut printed = self.problem.printed_tests.iter();
+        match printed.find(|test| test.input == path || test.answer == path) {
+            Some(test) => self.printed_file(test, path).map(Some),
+            None => self.batched_input(path),
+        }
+    }
+
+    /// Whoever comes second waits for the first one's files, rather than run the generator too.
+    fn take_turn(&self) -> io::Result<File> {
+        let lock = File::create(self.engine.cache.root().join("batch.lock"))?;
+        lock.lock().map(|()| lock)
+    }
+
+    /// The answer is kept under the input's digest, so a generator that varies cannot mismatch the two.
+    fn printed_file(&self, test: &PrintedTest, path: &Path) -> Result<Computed, Fault> {
+        let call = &test.generator;
+        let program = self.program(Part::Generator, &call.program)?;
+        let stdin = test.stdin.as_deref().map(Blob::open).transpose()?.unwrap_or_default();
+        let key = Key::new("printed")
+            .with(program.key())
+            .with_each(&call.arguments)
+            .with(Digest::of(&stdin)?)
+            .with([u8::from(self.problem.binary)])
+            .finish();
+        let answer_key = |input: &Blob| {
+            Ok::<_, Fault>(Key::new("printed answer").with(key).with(Digest::of(input)?).finish())
+        };
+        let _turn = self.take_turn();
+        let input = self.engine.cached(INPUTS, key, || {
+            let [input, answer] = self.run_printer(call, &program, &stdin)?;
+            self.engine.cached(ANSWERS, answer_key(&input)?, || Ok::<_, Fault>(answer))?;
+            Ok::<_, Fault>(input)
+        })?;
+        if path == test.input {
+            return Ok(input);
+        }
+        let wanted = answer_key(&input.blob)?;
+        self.engine.cached(ANSWERS, wanted, || match self.run_printer(call, &program, &stdin)? {
+            [again, answer] if answer_key(&again)? == wanted => Ok(answer),
+            _ => Err(self
+                .blame(Part::Generator, &call.program, "printed another input when run again")
+                .with_hint(Some("run `judge cache clean`"))),
+        })
+    }
+
+    /// The input, and the answer with its lines ended as DMOJ ends them.
+    fn run_printer(
+        &self,
+        call: &Call,
+        program: &Program,
+        stdin: &Blob,
+    ) -> Result<[Blob; 2], Fault> {
+        let arguments: Vec<_> = call.arguments.iter().map(Into::into).collect();
+        let mut job = program.job(&arguments, self.engine.tool_limits);
+        // Of stderr itself, only the two ends are kept.
+        through_shell(&mut job, r#"exec "$@" 2>stderr.saved"#);
+        job.collect.push("stderr.saved".into());
+        job.stdin = stdin.clone();
+        let mut run = self.engine.sandbox.run(&job)?;
+        let answer = run.collected.pop().map(|(_, answer)| answer).unwrap_or_default();
+        if let Some(failure) = run_failure(&run.outcome, &job.limits) {
+            let fault = self.blame(Part::Generator, &call.program, &failure.message);
+            return Err(fault.with_stderr(&answer.head(Blob::SMALL)?));
+        }
+        Ok([
+            run.stdout,
+            if self.problem.binary { answer } else { with_lines_ended(answer)?.into() },
+        ])
+    }
+
+    fn batched_input(&self, path: &Path) -> Result<Option<Computed>, Fault> {
         let mut batches = self.problem.batches.iter();
         let Some((batch, wanted)) =
             batches.find_map(|batch| Some((batch, batch.inputs.get(path)?)))
@@ -57,20 +132,18 @@ impl Jury<'_> {
         let key = |name: &str| {
             Key::new("batch").with(program.key()).with_each(&call.arguments).with(name).finish()
         };
-        // Whoever comes second waits for the first one's files, rather than run the generator too.
-        let lock = File::create(self.engine.cache.root().join("batch.lock"));
-        let _turn = lock.and_then(|lock| lock.lock().map(|()| lock));
+        let _turn = self.take_turn();
         let make = || {
             let mut files = self.run_batch(batch, &program)?;
             let input = files.remove(wanted.as_str()).ok_or_else(|| {
                 self.blame(Part::Generator, &call.program, &format!("wrote no file named {wanted}"))
             });
             for (name, blob) in files {
-                self.engine.cached(KIND, key(name), || Ok::<_, Fault>(blob))?;
+                self.engine.cached(INPUTS, key(name), || Ok::<_, Fault>(blob))?;
             }
             input
         };
-        self.engine.cached(KIND, key(wanted), make).map(Some)
+        self.engine.cached(INPUTS, key(wanted), make).map(Some)
     }
 
     fn run_batch<'b>(
@@ -164,7 +237,7 @@ impl Jury<'_> {
             .with_each(&setup.referee_arguments);
         key =
             key.with(format!("{:?}", (&problem.input_file, &problem.output_file, problem.binary)));
-        self.engine.cached("answers", key.finish(), || self.run_references(input, setup))
+        self.engine.cached(ANSWERS, key.finish(), || self.run_references(input, setup))
     }
 
     /// The first reference's output, if every other is accepted on it.

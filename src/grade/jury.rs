@@ -60,6 +60,12 @@ impl<'a> Jury<'a> {
         Self { inferred: self.inferred.clone(), ..Self::new(self.engine, problem) }
     }
 
+    /// The same problem with another source of answers.
+    pub fn with_reference(&self, reference: &Path) -> Self {
+        let problem = Problem { references: vec![reference.to_owned()], ..self.problem.clone() };
+        Self { inferred: self.inferred.clone(), ..Self::new(self.engine, problem) }
+    }
+
     /// The same on every machine, and needs no compiler.
     pub fn source_digest(&self, part: Part, path: &Path) -> Result<Digest, Fault> {
         Ok(self.sources(&self.tool(part, path), part, path)?.digest())
@@ -139,7 +145,7 @@ impl<'a> Jury<'a> {
             Part::Interactor => "interactor",
             Part::Grader => "grader",
         };
-        format!("the {part} {}", path.strip_prefix(&self.problem.folder).unwrap_or(path).display())
+        format!("the {part} {}", self.problem.short_name(path))
     }
 
     fn tool(&self, part: Part, path: &Path) -> Arc<Tool> {

@@ -1,4 +1,5 @@
-//! A submission to an output-only problem: a folder or a zip of `NAME.out` files.
+//! A submission to an output-only problem: a folder or a zip of `NAME.out` files, or of
+//! `output_NAME.txt` as CMS calls them.
 
 use std::collections::{BTreeMap, HashMap};
 use std::fs::File;
@@ -71,15 +72,17 @@ impl Outputs {
         match self.read(index, limit) {
             Ok(output) if output.stored_len() > limit.0 => Finding::new(
                 Verdict::Ole,
-                format!("{name}.out is over the output limit of {limit}"),
+                format!("the output for {name} is over the output limit of {limit}"),
                 None,
             )
             .into(),
             Ok(output) => End::Output(output),
-            Err(error) => {
-                Finding::new(Verdict::Wa, format!("{name}.out cannot be read: {error}"), None)
-                    .into()
-            }
+            Err(error) => Finding::new(
+                Verdict::Wa,
+                format!("the output for {name} cannot be read: {error}"),
+                None,
+            )
+            .into(),
         }
     }
 
@@ -111,16 +114,10 @@ fn match_tests(files: &[PathBuf], tests: &[Test]) -> Result<BTreeMap<String, usi
     }
     let mut by_test = BTreeMap::new();
     for (index, file) in files.iter().enumerate() {
-        let is_output =
-            file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("out"));
-        if !is_output
-            || file
-                .components()
-                .any(|part| matches!(part, Component::Normal(name) if is_clutter(name)))
-        {
+        let is_junk = |part| matches!(part, Component::Normal(name) if is_clutter(name));
+        let Some(stem) = answered_by(file).filter(|_| !file.components().any(is_junk)) else {
             continue;
-        }
-        let stem = file.with_extension("");
+        };
         let namesakes = by_name
             .get(&*stem.file_name().unwrap_or_default().to_string_lossy())
             .map_or(&[][..], Vec::as_slice);
@@ -138,4 +135,14 @@ fn match_tests(files: &[PathBuf], tests: &[Test]) -> Result<BTreeMap<String, usi
         }
     }
     Ok(by_test)
+}
+
+/// The file's path, with a test's bare name in place of its own.
+fn answered_by(file: &Path) -> Option<PathBuf> {
+    let (stem, extension) = (file.file_stem()?, file.extension()?);
+    if extension.eq_ignore_ascii_case("out") {
+        return Some(file.with_file_name(stem));
+    }
+    let name = stem.to_str()?.strip_prefix("output_")?;
+    extension.eq_ignore_ascii_case("txt").then(|| file.with_file_name(name))
 }

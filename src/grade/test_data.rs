@@ -134,7 +134,7 @@ impl Jury<'_> {
 
     /// Opens a stored input or answer, and warns of what a web page may have left in it.
     pub fn open_stored(&self, path: &Path) -> Result<Blob, Fault> {
-        if let Some(computed) = self.batched_input(path)? {
+        if let Some(computed) = self.made_with_others(path)? {
             return Ok(self.as_test_data(computed.blob));
         }
         let blob = record::open_test_file(&self.problem, path)?;
@@ -144,13 +144,14 @@ impl Jury<'_> {
             let message = format!(
                 "holds {character}, which programs do not read as a blank; was it pasted from a web page?"
             );
-            self.engine.warn(Diagnostic::warning(message).in_file(path).at_line(line));
+            self.engine
+                .warn(Diagnostic::warning(message).in_file(self.problem.shown(path)).at_line(line));
         }
         Ok(blob)
     }
 
     fn prepare_input(&self, test: &Test) -> Result<(Place, Blob), Fault> {
-        if let Some(computed) = self.batched_input(&test.input)? {
+        if let Some(computed) = self.made_with_others(&test.input)? {
             return Ok(self.computed(computed));
         }
         match (self.input_origin(test)?, &test.generator) {
@@ -173,9 +174,10 @@ impl Jury<'_> {
 
     fn prepare_answer(&self, test: &Test, input: &Blob) -> Result<(Place, Blob), Fault> {
         match (self.answer_origin(test, input)?, &test.answer) {
-            (Origin::Typed | Origin::Current, Some(path)) => {
-                Ok((Place::File(path.clone()), self.open_stored(path)?))
-            }
+            (Origin::Typed | Origin::Current, Some(path)) => match self.made_with_others(path)? {
+                Some(computed) => Ok(self.computed(computed)),
+                None => Ok((Place::File(path.clone()), self.open_stored(path)?)),
+            },
             (_, None) if !self.problem.needs_answers() => {
                 Ok((Place::Held(Blob::default()), Blob::default()))
             }
@@ -222,7 +224,7 @@ impl Jury<'_> {
 
     fn warn_of_stale(&self, path: &Path, why: &str) {
         let message = format!("is stale, as {why}; it is computed afresh. `judge gen` updates it");
-        self.engine.warn(Diagnostic::warning(message).in_file(path));
+        self.engine.warn(Diagnostic::warning(message).in_file(self.problem.shown(path)));
     }
 }
 

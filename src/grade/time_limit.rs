@@ -142,7 +142,7 @@ impl Jury<'_> {
         let next = || waiting.lock().unwrap_or_else(PoisonError::into_inner).next();
         let work = || {
             let time = |(path, tests): (&PathBuf, _)| {
-                observer(Event::Working(&format!("timing {}", path.display())));
+                observer(Event::Working(&format!("timing {}", self.problem.short_name(path))));
                 let timed = self.time(path, tests);
                 observer(Event::Advanced(1));
                 (path.clone(), timed)
@@ -178,7 +178,7 @@ impl Jury<'_> {
         };
         let multiplier = program.time_multiplier();
         let (solution, terms) = (Solution::Program(program), Terms::new(self.limits()));
-        let name = path.strip_prefix(&self.problem.folder).unwrap_or(path).to_string_lossy();
+        let name = self.problem.short_name(path);
         let mut timed = Timed::default();
         for &index in tests {
             let test = &self.problem.tests[index];
@@ -195,7 +195,7 @@ impl Jury<'_> {
             }
             let time = Duration::from_secs_f64(result.cpu_ms.unwrap_or(0.0) / 1000.0 / multiplier);
             if timed.slowest.as_ref().is_none_or(|slowest| slowest.time < time) {
-                let (solution, test) = (name.clone().into_owned(), test.name.clone());
+                let (solution, test) = (name.clone(), test.name.clone());
                 timed.slowest = Some(Slowest { time, solution, test });
             }
             timed.runs.insert(test.name.clone(), result);

@@ -25,6 +25,16 @@ pub struct Expectation {
 }
 
 impl Expectation {
+    pub fn must_be_accepted(&self) -> bool {
+        let is_asked = self.allowed == [Verdict::Ac]
+            || self.overall_demands().any(|demand| demand.permitted == [Verdict::Ac]);
+        is_asked && !self.is_partial
+    }
+
+    pub fn overall_demands(&self) -> impl Iterator<Item = &Demand> {
+        self.demands.iter().filter(|demand| demand.scope.is_none())
+    }
+
     /// Without a label, a solution is not run.
     pub fn is_labelled(&self) -> bool {
         !self.allowed.is_empty() || !self.demands.is_empty()

@@ -21,6 +21,7 @@ pub struct Problem {
     pub folder: PathBuf,
     /// It is in another judge's format or in an archive, so nothing is ever written into it.
     pub is_imported: bool,
+    pub unpacking: Option<Unpacking>,
     pub limits: StatedLimits,
     /// Gives the time limit, in place of any in `limits`.
     pub time_rule: Option<TimeRule>,
@@ -29,6 +30,7 @@ pub struct Problem {
     /// In the order in which they are judged.
     pub tests: Vec<Test>,
     pub batches: Vec<Batch>,
+    pub printed_tests: Vec<PrintedTest>,
     pub scoring: Scoring,
     pub check: Check,
     pub interactor: Option<Referee>,
@@ -43,6 +45,7 @@ pub struct Problem {
     pub validators: Vec<Validator>,
     /// Validators that cannot be run here.
     pub unusable_validators: Vec<PathBuf>,
+    pub specimens: Vec<Specimen>,
     /// For inputs that are not among the tests.
     pub fresh_setup: Arc<Setup>,
     pub stress: Option<Stress>,
@@ -51,6 +54,21 @@ pub struct Problem {
 }
 
 impl Problem {
+    /// The path by which people know a file: for one that was unpacked, its place in the package.
+    pub fn shown(&self, path: &Path) -> PathBuf {
+        let in_package = self.unpacking.as_ref().and_then(|Unpacking { package, store }| {
+            let inner = path.strip_prefix(store).ok()?.components().skip(2);
+            Some(package.components().chain(inner).collect())
+        });
+        in_package.unwrap_or_else(|| path.to_owned())
+    }
+
+    /// A path as the problem's author writes it.
+    pub fn short_name(&self, path: &Path) -> String {
+        let (path, folder) = (self.shown(path), self.shown(&self.folder));
+        path.strip_prefix(folder).unwrap_or(&path).to_string_lossy().into_owned()
+    }
+
     pub fn check_for<'a>(&'a self, setup: &'a Setup) -> &'a Check {
         setup.check.as_ref().unwrap_or(&self.check)
     }
@@ -60,6 +78,13 @@ impl Problem {
     pub fn needs_answers(&self) -> bool {
         self.passes.is_none() && !matches!(self.check, Check::InteractorAlone)
     }
+}
+
+/// What is taken out of `package` lies in the cache, in `store/KEY/NAME/`.
+#[derive(Clone, Debug)]
+pub struct Unpacking {
+    pub package: PathBuf,
+    pub store: PathBuf,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -86,6 +111,36 @@ pub struct Batch {
     pub generator: Call,
     /// For each absent `Test::input`, the name that the generator gives it, perhaps after one or two zeros.
     pub inputs: BTreeMap<PathBuf, String>,
+}
+
+/// A generator's run that prints a test's input on stdout and its answer on stderr.
+#[derive(Clone, Debug)]
+pub struct PrintedTest {
+    pub generator: Call,
+    pub stdin: Option<PathBuf>,
+    /// The absent files that the two stand for.
+    pub input: PathBuf,
+    pub answer: PathBuf,
+}
+
+/// Data that tests the jury's programs. No solution is judged on it.
+#[derive(Clone, Debug)]
+pub struct Specimen {
+    pub input: PathBuf,
+    pub claim: Claim,
+    pub setup: Arc<Setup>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Claim {
+    InvalidInput,
+    /// An answer validator refuses it, and judge runs none.
+    InvalidAnswer,
+    Output {
+        answer: PathBuf,
+        output: PathBuf,
+        is_right: bool,
+    },
 }
 
 /// What imported formats set test by test.

@@ -132,6 +132,8 @@ pub enum Worth {
         accepted: f64,
         rejected: f64,
     },
+    /// The referee's points, even for an output that it rejects.
+    Given,
     /// The referee's points or share, up to this much.
     UpTo(f64),
     /// The referee must give points.

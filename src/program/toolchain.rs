@@ -11,7 +11,10 @@ use std::time::{Duration, Instant};
 use serde::{Deserialize, Serialize};
 
 use super::catalog::Recipe;
-use super::exposure;
+use super::languages::EXECUTABLE;
+use super::sources::Sources;
+use super::template::Template;
+use super::{executable, exposure};
 use crate::cache::Cache;
 use crate::files::{Blob, Digest, Key};
 use crate::text::decode;
@@ -61,6 +64,18 @@ pub fn find(program: &Path) -> Option<PathBuf> {
         path.metadata().is_ok_and(|data| data.is_file() && data.mode() & 0o111 != 0)
             && !path.canonicalize().is_ok_and(poses)
     })
+}
+
+impl Sources {
+    /// A program that building or running them takes, and that is not installed.
+    pub fn missing_program(&self) -> Option<PathBuf> {
+        let language = &self.draft.language;
+        let commands = language.compile.iter().chain([&language.run]).filter_map(Template::tool);
+        let tools = commands.chain(language.needs.iter().map(String::as_str)).map(PathBuf::from);
+        let mut scripts = self.draft.files.values().filter(|_| language.name == EXECUTABLE);
+        let interpreter = scripts.find_map(executable::interpreter).map(|(program, _)| program);
+        tools.chain(interpreter).find(|program| find(program).is_none())
+    }
 }
 
 pub fn resolve(found: &Path, recipe: Option<&Recipe>, cache: &Cache) -> Result<Tool, String> {
@@ -134,7 +149,7 @@ pub fn stamp(path: &Path) -> String {
 }
 
 fn interview(found: &Path, recipe: &Recipe) -> io::Result<Answers> {
-    let ask = |program: &Path, arguments| -> io::Result<Vec<String>> {
+    let ask = |program: &Path, arguments: &[String]| -> io::Result<Vec<String>> {
         let text = output(program, arguments)?;
         let marker = recipe.marker.as_deref().unwrap_or_default();
         let marked = text.lines().filter_map(|line| Some(line.split_once(marker)?.1.to_owned()));
@@ -154,7 +169,10 @@ fn interview(found: &Path, recipe: &Recipe) -> io::Result<Answers> {
         prefixes.extend(named);
     }
     let path = behind_links(&path);
-    let version = ask(&path, &recipe.version)?.into_iter().next();
+    // An old release, such as Python 2, may not understand the recipe's question.
+    let version = ask(&path, &recipe.version)
+        .or_else(|error| ask(&path, &["--version".into()]).map_err(|_| error));
+    let version = version?.into_iter().next();
     Ok(Answers::about(path, prefixes, version))
 }
 

@@ -20,6 +20,10 @@ impl Mark {
         let credit = result.credit.unwrap_or(0.0);
         let score = match (worth, result.verdict, result.points) {
             (Worth::Nothing, ..) | (_, Verdict::Skip, _) => 0.0,
+            (Worth::Given, _, points) => points.unwrap_or(0.0),
+            (_, verdict, Some(_)) if verdict != Verdict::Ac => {
+                return Err("was given a score, though its output was rejected".into());
+            }
             (Worth::Open { .. }, Verdict::Ac, Some(points)) => points,
             (Worth::Fixed { accepted, .. } | Worth::Open { accepted, .. }, Verdict::Ac, _) => {
                 accepted * credit

@@ -50,6 +50,14 @@ impl Scheme {
         }
     }
 
+    /// Whether no test after a failure can change the verdict, a JE aside.
+    pub fn first_failure_decides(&self) -> bool {
+        match self {
+            Self::Flat(_) => true,
+            Self::Nested(nested) => nested.first_failure_decides(),
+        }
+    }
+
     pub fn score(&self, results: &[TestResult], run_grader: RunGrader) -> Score {
         match self {
             Self::Flat(flat) => flat.score(results),

@@ -6,7 +6,7 @@ use super::aggregate::{Mark, counted, exceeds};
 use super::{RunGrader, Score, WHOLE_POINTS, grader, rounded, unless_je};
 use crate::model::problem::Test;
 use crate::model::results::{GroupResult, TestResult};
-use crate::model::scoring::{Grading, Node, ScoreRule, Tree, Worth};
+use crate::model::scoring::{Grading, Node, ScoreRule, Tree, VerdictRule, Worth};
 use crate::model::verdict::Verdict;
 
 const ROOT: usize = 0;
@@ -53,6 +53,13 @@ impl Nested {
 
     pub fn max_points(&self) -> Option<f64> {
         if self.pass_fail { Some(WHOLE_POINTS) } else { self.max_of(ROOT) }
+    }
+
+    pub fn first_failure_decides(&self) -> bool {
+        self.nodes.iter().all(|node| {
+            matches!(node.grading, Grading::BuiltIn(rules)
+                if rules.verdict == VerdictRule::FirstFailure && !rules.accepts_any)
+        })
     }
 
     pub fn score(&self, results: &[TestResult], run_grader: RunGrader) -> Score {
@@ -151,7 +158,7 @@ impl Nested {
                     (_, Worth::Nothing | Worth::PassFail) => 0.0,
                     (_, Worth::Fixed { accepted, rejected }) => accepted.max(rejected),
                     (_, Worth::UpTo(most)) => most,
-                    (_, Worth::Open { .. } | Worth::Unbounded) => return None,
+                    (_, Worth::Open { .. } | Worth::Given | Worth::Unbounded) => return None,
                 };
                 Some(Mark { verdict: Verdict::Ac, score })
             };

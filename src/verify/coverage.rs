@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use super::expectation::expectations;
 use super::{Finding, Kind, Tried};
 use crate::files::files_below;
+use crate::format::PROBLEM_FILE;
 use crate::grade::Jury;
 use crate::model::verdict::Verdict;
 
@@ -42,7 +43,10 @@ pub fn unlisted_solutions(jury: &Jury, tried: &[Tried]) -> Vec<Finding> {
             && !path.canonicalize().is_ok_and(is_listed)
             && !path.file_name().is_some_and(|name| included.contains(name))
     };
-    let message = "is never run: name it in `references` or under `[expect]`";
+    let message = match problem.is_imported && !problem.folder.join(PROBLEM_FILE).exists() {
+        true => "is never run: the package does not list it",
+        false => "is never run: name it in `references` or under `[expect]`",
+    };
     // Most often the error is that there is no such folder.
     let names = files_below(&folder, false, MOST_FILES).unwrap_or_default();
     let unlisted = names.iter().map(|name| folder.join(name)).filter(is_unlisted);

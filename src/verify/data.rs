@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use super::expectation::Pace;
-use super::{Audit, Finding, Kind, Options, characters, for_each, short_name, test_indices};
+use super::{Audit, Finding, Kind, Options, characters, for_each, test_indices};
 use crate::files::{Blob, Digest, Key};
 use crate::generate::{self, FileOutcome, GenerateError, Status, generate};
 use crate::grade::{Case, Fault, Interrupted, Jury};
@@ -60,7 +60,7 @@ pub fn examine(
 
 fn gaps(problem: &Problem, faulty_tests: usize) -> Vec<String> {
     let unusable = problem.unusable_validators.iter().map(|path| {
-        format!("the inputs against {}, which cannot be run here", short_name(problem, path))
+        format!("the inputs against {}, which cannot be run here", problem.short_name(path))
     });
     let mut gaps: Vec<String> = unusable.collect();
     if gaps.is_empty() && problem.validators.is_empty() {

@@ -96,21 +96,15 @@ impl Expectation {
     }
 
     pub(super) fn pace(&self) -> Pace {
-        let is = |verdict, list: fn(&Demand) -> &[Verdict]| {
-            self.allowed == [verdict]
-                || self.overall_demands().any(|demand| list(demand) == [verdict])
-        };
-        if !self.is_partial && is(Verdict::Ac, |demand| &demand.permitted) {
+        if self.must_be_accepted() {
             Pace::Fast
-        } else if is(Verdict::Tle, |demand| &demand.required) {
+        } else if self.allowed == [Verdict::Tle]
+            || self.overall_demands().any(|demand| demand.required == [Verdict::Tle])
+        {
             Pace::TooSlow
         } else {
             Pace::Either
         }
-    }
-
-    fn overall_demands(&self) -> impl Iterator<Item = &Demand> {
-        self.demands.iter().filter(|demand| demand.scope.is_none())
     }
 }
 

@@ -8,6 +8,7 @@ mod expectation;
 mod finding;
 mod generators;
 mod solutions;
+mod specimens;
 mod timing;
 
 use rayon::prelude::*;
@@ -18,7 +19,6 @@ pub use self::timing::{Margin, Slowest};
 use crate::grade::{Interrupted, Jury};
 use crate::model::diagnostic::Diagnostic;
 use crate::model::event::{Event, Observer};
-use crate::model::problem::Problem;
 use crate::model::results::NotGraded;
 
 #[derive(Clone, Copy, Debug)]
@@ -44,6 +44,14 @@ pub struct Audit {
     pub warnings: Vec<Diagnostic>,
 }
 
+impl Audit {
+    /// One program that does not compile fails everything in the same words.
+    fn repeats(&self, finding: &Finding) -> bool {
+        finding.kind == Kind::JudgeError
+            && self.findings.iter().any(|earlier| earlier.message == finding.message)
+    }
+}
+
 pub fn verify(jury: &Jury, options: Options, observer: Observer) -> Result<Audit, Interrupted> {
     let mut audit = Audit::default();
     // Before there is a second jury, so that both know it.
@@ -64,8 +72,12 @@ pub fn verify(jury: &Jury, options: Options, observer: Observer) -> Result<Audit
         }
         audit.findings.extend(coverage::unlisted_solutions(&sound, &audit.solutions));
     }
+    if options.whole_problem {
+        specimens::try_all(&sound, observer, &mut audit)?;
+    }
     audit.findings.extend(first_runs.repeat(&sound, observer)?);
 
+    audit.findings.iter_mut().for_each(|finding| finding.file = jury.problem.shown(&finding.file));
     audit.findings.sort_by_key(|finding| (finding.kind.severity(), finding.kind));
     let is_repeated = |warning: &Diagnostic| {
         audit.findings.iter().any(|finding| {
@@ -94,9 +106,4 @@ fn for_each<Item: Sync, Done: Send>(
 
 fn test_indices(jury: &Jury) -> Vec<usize> {
     (0..jury.problem.tests.len()).collect()
-}
-
-/// A path as the problem's author writes it.
-fn short_name(problem: &Problem, path: &std::path::Path) -> String {
-    path.strip_prefix(&problem.folder).unwrap_or(path).to_string_lossy().into_owned()
 }

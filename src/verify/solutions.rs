@@ -1,9 +1,10 @@
 //! Grades the jury's solutions and holds each result against what was expected.
 
+use std::collections::HashMap;
 use std::path::Path;
 
 use super::expectation::{Pace, expectations};
-use super::{Audit, Finding, Kind, for_each, short_name};
+use super::{Audit, Finding, Kind, for_each};
 use crate::grade::{Entry, Interrupted, Jury, Outputs, Plan, Solution, Terms, grade_all};
 use crate::model::event::Observer;
 use crate::model::expectation::Expectation;
@@ -36,33 +37,27 @@ pub fn try_all(
         expectations(&jury.problem).into_iter().partition(Expectation::is_labelled);
     if let Some(first) = unlabelled.first() {
         let count = counted(unlabelled.len(), "solution");
-        let example = short_name(&jury.problem, &first.solution);
+        let example = jury.problem.short_name(&first.solution);
         audit.not_checked.push(format!("{count} of which nothing is expected, such as {example}"));
     }
-    let (known, unknown): (Vec<_>, Vec<_>) =
-        labelled.into_iter().partition(|expected| can_be_judged(jury, &expected.solution));
-    if !known.iter().chain(&unknown).any(Expectation::must_fail) {
+    if !labelled.iter().any(Expectation::must_fail) {
         let gap = "that the tests catch anything, as no solution is expected to fail";
         audit.not_checked.push(gap.into());
     }
-    for expected in &unknown {
-        let reason = match jury.problem.building.languages.get(&expected.solution) {
-            Some(language) => format!("it is in {language}, which judge.toml does not define"),
-            None => "it is in no known language".into(),
-        };
-        leave_out(expected, &reason, audit);
+    let mut known = Vec::new();
+    for expected in labelled {
+        match obstacle(jury, &expected.solution) {
+            Some(reason) => leave_out(jury, &expected, &reason, audit),
+            None => known.push(expected),
+        }
     }
     let results = grade(jury, &known, all_tests, observer)?;
     for (expected, result) in known.into_iter().zip(results) {
-        if lacks_toolchain(&result) {
-            leave_out(&expected, &result.message, audit);
-            continue;
-        }
         if jury.problem.is_imported && is_python_2(&result) {
-            leave_out(&expected, "it is in Python 2", audit);
+            leave_out(jury, &expected, "it is in Python 2", audit);
             continue;
         }
-        let name = short_name(&jury.problem, &expected.solution);
+        let name = jury.problem.short_name(&expected.solution);
         let mut as_expected = expected.missed_by(&result).is_none();
         if let Some(margin) = expected.time_margin.filter(|_| !as_expected)
             && is_met_with_more_time(jury, &expected, &result, margin)?
@@ -74,11 +69,9 @@ pub fn try_all(
         }
         let tried = Tried { as_expected, expected, name, result };
         audit.findings.extend(forgiven_failure(&tried));
-        let is_news = |finding: &Finding| {
-            finding.kind != Kind::JudgeError
-                || audit.findings.iter().all(|earlier| earlier.message != finding.message)
-        };
-        let finding = surprise(&tried, has_every_test).filter(is_news);
+        audit.not_checked.extend(unknown_score(jury, &tried));
+
+        let finding = surprise(&tried, has_every_test).filter(|finding| !audit.repeats(finding));
         audit.findings.extend(finding);
         audit.solutions.push(tried);
     }
@@ -103,12 +96,20 @@ pub fn program_of(
     }
 }
 
-fn can_be_judged(jury: &Jury, path: &Path) -> bool {
-    let languages = jury.engine.builder.languages();
-    match jury.problem.building.languages.get(path) {
-        _ if jury.problem.output_only && Outputs::is_candidate(path) => true,
-        Some(stated) => languages.check_name(stated).is_ok(),
-        None => languages.recognizes(path),
+/// Why the solution cannot be judged on this host.
+fn obstacle(jury: &Jury, path: &Path) -> Option<String> {
+    let (builder, building) = (&jury.engine.builder, &jury.problem.building);
+    match building.languages.get(path) {
+        _ if jury.problem.output_only && Outputs::is_candidate(path) => None,
+        Some(stated) if builder.languages().check_name(stated).is_err() => {
+            Some(format!("it is in {stated}, which judge.toml does not define"))
+        }
+        None if !builder.languages().recognizes(path) => Some("it is in no known language".into()),
+        _ => {
+            let request = Request { path, role: Role::Jury, language: None, building };
+            let missing = builder.gather(&request).ok()?.missing_program()?;
+            Some(format!("it needs `{}`, which is not installed", missing.display()))
+        }
     }
 }
 
@@ -125,14 +126,14 @@ fn is_python_2(result: &SubmissionResult) -> bool {
     }
 }
 
-fn lacks_toolchain(result: &SubmissionResult) -> bool {
-    result.verdict == Verdict::Je && result.message.contains("` is not installed, and ")
+fn label(jury: &Jury, expected: &Expectation) -> String {
+    jury.problem.shown(&expected.solution).to_string_lossy().into_owned()
 }
 
-fn leave_out(expected: &Expectation, reason: &str, audit: &mut Audit) {
+fn leave_out(jury: &Jury, expected: &Expectation, reason: &str, audit: &mut Audit) {
     let message = format!("was not checked: {reason}");
     audit.findings.push(Finding::new(Kind::SolutionNotChecked, &expected.solution, message));
-    let file = expected.solution.to_string_lossy().into_owned();
+    let file = label(jury, expected);
     audit.not_graded.push(NotGraded { file, reason: reason.to_owned(), contestant: None });
 }
 
@@ -148,7 +149,7 @@ fn grade(
             jury: Ok(jury),
             problem_id: jury.problem.id.clone(),
             path: solutions[*index].solution.clone(),
-            label: solutions[*index].solution.to_string_lossy().into_owned(),
+            label: label(jury, &solutions[*index]),
             contestant: None,
         };
         let entries: Vec<Entry> = indices.iter().map(entry).collect();
@@ -156,8 +157,10 @@ fn grade(
         let results = grade_all(jury.engine, &entries, plan)?.into_iter();
         Ok(indices.iter().copied().zip(results.map(|graded| graded.result)).collect())
     };
-    let (decisive, rest): (Vec<_>, Vec<_>) =
-        (0..solutions.len()).partition(|index| !all_tests && solutions[*index].decisive_tests_only);
+    let (decisive, rest): (Vec<_>, Vec<_>) = (0..solutions.len()).partition(|index| {
+        let expected = &solutions[*index];
+        !all_tests && expected.decisive_tests_only && !may_cut_groups_short(jury, expected)
+    });
     let (slow, others): (Vec<_>, Vec<_>) =
         rest.into_iter().partition(|index| !all_tests && solutions[*index].may_time_out());
     let mut results = grade_these(&decisive, Effort::Decisive)?;
@@ -170,8 +173,26 @@ fn grade(
     Ok(results.into_iter().map(|(_, result)| result).collect())
 }
 
+/// Whether its score may stay unknown, in a group that it would otherwise time out on test after test.
+fn may_cut_groups_short(jury: &Jury, expected: &Expectation) -> bool {
+    expected.may_time_out() && !expected.speaks_of_score() && jury.scheme.first_failure_decides()
+}
+
+/// Of a solution whose score might have been higher, had it been run on more tests.
+fn unknown_score(jury: &Jury, tried: &Tried) -> Option<String> {
+    let mut standing = Standing::new(&jury.scheme, Effort::Decisive);
+    let is_cut_short = tried.result.tests.iter().enumerate().any(|(index, test)| {
+        let was_needed = standing.needs(index);
+        standing.record(index, test);
+        was_needed && test.verdict == Verdict::Skip
+    });
+    (is_cut_short && !tried.result.groups.is_empty())
+        .then(|| format!("the whole score of {}, which needs --all-tests", tried.name))
+}
+
 /// Takes a slow solution on from its first failure. Once it has timed out often enough, only tests
-/// that can still change a group's score, or whether it is as expected, are run.
+/// that can still change whether it is as expected are run, and those that can change the score of
+/// a group in which it has yet to time out that often.
 fn go_on(
     jury: &Jury,
     expected: &Expectation,
@@ -182,12 +203,16 @@ fn go_on(
     let score_matters = !result.groups.is_empty() || expected.speaks_of_score();
     let effort = if score_matters { Effort::Decisive } else { Effort::UntilFailure };
     let mut standing = Standing::new(&jury.scheme, effort);
-    let mut timeouts = 0;
+    let may_cut_short = may_cut_groups_short(jury, expected);
+    let (mut timeouts, mut timeouts_by_groups) = (0, HashMap::new());
     for index in 0..result.tests.len() {
         let tests = &mut result.tests;
+        let timeouts_here =
+            timeouts_by_groups.entry(&jury.problem.tests[index].groups).or_insert(0);
+        let is_given_up = may_cut_short && *timeouts_here >= MOST_TIMEOUTS;
         if tests[index].verdict == Verdict::Skip
             && (timeouts < MOST_TIMEOUTS
-                || standing.needs(index)
+                || (standing.needs(index) && !is_given_up)
                 || expected.hinges_on(&tests[index].name, &tests[..index]))
         {
             tests[index] = run_once(jury, &solution, &tests[..index], &terms)?;
@@ -196,7 +221,10 @@ fn go_on(
             break;
         }
         standing.record(index, &tests[index]);
-        timeouts += usize::from(tests[index].verdict == Verdict::Tle);
+        if tests[index].verdict == Verdict::Tle {
+            timeouts += 1;
+            *timeouts_here += 1;
+        }
     }
     jury.scored(result)
 }

@@ -24,7 +24,7 @@ use crate::model::results::TestResult;
 use crate::model::verdict::Verdict;
 use crate::report::stressed;
 use crate::report::terminal::Detail;
-use crate::stress::{Bounds, Generator, Hit, LARGEST_SEED, keep_in_cache, search};
+use crate::stress::{Bounds, Generator, Hit, LARGEST_SEED, keep_in_cache, search, with_answers};
 
 const DEFAULT_MAX_SIZE: u64 = 100;
 const DEFAULT_BOUNDS: Bounds = Bounds { runs: Some(2000), time: Some(Duration::from_secs(30)) };
@@ -78,13 +78,18 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Exit, Abort> {
     let session = Session::open(console)?;
     let problem = load_problem(arguments, &session)?;
     let generator = choose_generator(arguments, &problem)?;
-    if problem.needs_answers() && problem.references.is_empty() {
-        let message = "there is no reference to give the answers: name a correct solution with --reference, or under `references` in problem.toml";
-        return Err(Diagnostic::error(message).into());
-    }
     let engine =
         session.start_engine(&arguments.host, Policy::Preferred, [problem.folder.as_path()])?;
-    let jury = Jury::new(&engine, problem);
+    let mut jury = Jury::new(&engine, problem);
+    if jury.problem.needs_answers() && jury.problem.references.is_empty() {
+        let in_settings =
+            if jury.problem.is_imported { "" } else { ", or under `references` in problem.toml" };
+        jury = with_answers(&jury, &arguments.solution)?.map_err(|lack| {
+            Diagnostic::error(format!(
+                "{lack}: name a correct solution with --reference{in_settings}"
+            ))
+        })?;
+    }
     if console.detail != Detail::Quiet {
         console.show(|renderer| stressed::heading(renderer, &arguments.solution, &jury.problem.id));
     }

@@ -19,7 +19,9 @@ use crate::model::results::{SubmissionResult, TestResult};
 use crate::model::verdict::Verdict;
 use crate::program::BuildError;
 use crate::report::stressed;
-use crate::stress::{Failure, Generator, Subject, keep_in_cache, reduce, save_as_test};
+use crate::stress::{
+    Failure, Generator, Subject, keep_in_cache, reduce, save_as_test, with_answers,
+};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(60);
 
@@ -41,7 +43,7 @@ impl ShrinkOptions {
     pub fn apply(&self, problem: &mut Problem) -> Result<(), Diagnostic> {
         if self.save && problem.is_imported {
             let message = "is in another judge's format, so --save cannot add a test to it";
-            return Err(Diagnostic::error(message).in_file(problem.folder.join("")));
+            return Err(Diagnostic::error(message).in_file(problem.shown(&problem.folder).join("")));
         }
         if let Some(path) = &self.validator {
             must_exist(path)?;
@@ -151,7 +153,6 @@ pub fn shrink_first_failure(
     options: &ShrinkOptions,
     console: &Console,
 ) -> Option<(Exit, ShrunkTest)> {
-    let problem = &jury.problem;
     let result = tested
         .tests
         .iter()
@@ -159,6 +160,12 @@ pub fn shrink_first_failure(
     let warn = |why: &str| {
         console.report(Diagnostic::warning(format!("{} is not shrunk: {why}", result.name)))
     };
+    let answering = match jury.problem.needs_answers() && jury.problem.references.is_empty() {
+        true => with_answers(jury, solution).ok()?.ok(),
+        false => None,
+    };
+    let jury = answering.as_ref().unwrap_or(jury);
+    let problem = &jury.problem;
     let generator = own_generator(problem).filter(|generator| generator.call.mentions("{seed}"));
     let lack = if tested.language.is_none() {
         Some("outputs cannot be run on another input")

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use self::plan::{Plan, Source};
 use super::archive::inner_path;
-use super::dmoj::node::Node;
+use super::node::Node;
 use super::package::Package;
 use crate::model::diagnostic::Diagnostic;
 use crate::model::limits::parse_time;

@@ -1,7 +1,7 @@
 //! How many tests a task has and what they are worth, from `gen/GEN` or `task.yaml`.
 
 use crate::format::MAX_TESTS;
-use crate::format::dmoj::node::Node;
+use crate::format::node::Node;
 use crate::format::package::{Package, unsupported};
 use crate::model::diagnostic::Diagnostic;
 use crate::model::scoring::{Group, Rule, Scoring};

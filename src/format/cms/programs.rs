@@ -5,10 +5,9 @@ use std::path::{Path, PathBuf};
 use bstr::ByteSlice;
 
 use crate::files::entries;
-use crate::format::dmoj::data::contents;
-use crate::format::dmoj::node::Node;
-use crate::format::fps::languages::SOURCE_EXTENSIONS;
-use crate::format::package::Package;
+use crate::format::languages::SOURCE_EXTENSIONS;
+use crate::format::node::Node;
+use crate::format::package::{Package, contents};
 use crate::model::comparison::Foreign;
 use crate::model::diagnostic::Diagnostic;
 use crate::model::expectation::Expectation;

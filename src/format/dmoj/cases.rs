@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use super::check_keys;
 use super::data::Data;
-use super::node::Node;
 use crate::format::MAX_TESTS;
+use crate::format::node::Node;
 use crate::model::diagnostic::Diagnostic;
 
 /// A batch, or one case on its own. It has at least one case, and all are worth the same.

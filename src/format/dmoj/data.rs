@@ -1,17 +1,17 @@
 //! The files of tests, which lie loose or in the problem's zip.
 
-use std::path::{Path, PathBuf};
+use std::io;
+use std::path::PathBuf;
 
 use bstr::ByteSlice;
 
-use super::node::Node;
 use crate::files::{Blob, files_below};
 use crate::format::MAX_TESTS;
 use crate::format::archive::inner_path;
-use crate::format::package::Package;
+use crate::format::node::Node;
+use crate::format::package::{Package, contents};
+use crate::format::unnamed::empty_file;
 use crate::model::diagnostic::Diagnostic;
-
-pub const EMPTY: &str = "(empty)";
 
 pub struct Data {
     /// Where the zip was unpacked.
@@ -19,17 +19,6 @@ pub struct Data {
     /// Stands for an input or answer that a case leaves out.
     pub empty: PathBuf,
     pub is_binary: bool,
-}
-
-/// A file with nothing in it.
-pub fn empty_file(package: &Package) -> Result<PathBuf, Diagnostic> {
-    Ok(package.materialize(&[(EMPTY.into(), Vec::new())])?.join(EMPTY))
-}
-
-pub fn contents(path: &Path) -> Result<Vec<u8>, Diagnostic> {
-    Blob::open(path)
-        .and_then(|blob| blob.to_vec())
-        .map_err(|error| Diagnostic::unreadable(path, error))
 }
 
 impl Data {
@@ -55,7 +44,7 @@ impl Data {
         }
     }
 
-    /// DMOJ ends the last line, and takes a lone CR for a line break. CRLF is undone as the file is read.
+    /// A copy is made only if need be: CRLF is undone as any file is read.
     pub fn normalized(&self, package: &Package, name: &str) -> Result<PathBuf, Diagnostic> {
         let path = self.find(package, name)?;
         if self.is_binary {
@@ -66,11 +55,16 @@ impl Data {
         if !has_lone_return && bytes.last().is_none_or(|last| *last == b'\n') {
             return Ok(path);
         }
-        let text = Blob::from(bytes).into_text().to_vec();
-        let mut text =
-            text.map_err(|error| Diagnostic::unreadable(&path, error))?.replace("\r", "\n");
-        text.extend(text.last().is_some_and(|last| *last != b'\n').then_some(b'\n'));
+        let text =
+            with_lines_ended(bytes.into()).map_err(|error| Diagnostic::unreadable(&path, error))?;
         let name = PathBuf::from(path.file_name().unwrap_or_default());
         Ok(package.materialize(&[(name.clone(), text)])?.join(name))
     }
+}
+
+/// DMOJ ends the last line, and takes a lone CR for a line break.
+pub fn with_lines_ended(text: Blob) -> io::Result<Vec<u8>> {
+    let mut text = text.into_text().to_vec()?.replace("\r", "\n");
+    text.extend(text.last().is_some_and(|last| *last != b'\n').then_some(b'\n'));
+    Ok(text)
 }

@@ -1,29 +1,28 @@
 //! DMOJ: `init.yml`, with its tests beside it or in a zip.
 
 mod cases;
-pub(super) mod data;
-pub(super) mod node;
+mod data;
 mod programs;
 
-use std::collections::HashSet;
 use std::path::Path;
 use std::sync::Arc;
 
 use self::cases::{Case, Entry};
 use self::data::Data;
-use self::node::Node;
+pub use self::data::with_lines_ended;
 use self::programs::Programs;
-use super::fps::languages::close_languages;
+use super::MAX_GROUPS;
+use super::languages::close_languages;
+use super::node::Node;
 use super::package::{Package, unsupported};
+use super::unnamed::name_after_inputs;
 use crate::model::diagnostic::Diagnostic;
 use crate::model::limits::ByteSize;
-use crate::model::problem::{Call, Problem, Setup, Test};
+use crate::model::problem::{Call, PrintedTest, Problem, Setup, Test};
 use crate::model::scoring::{Group, Rule, Scoring};
 
 const FILE: &str = "init.yml";
 const OUTPUT_LIMIT: ByteSize = ByteSize::mib(24);
-/// Each group lists all that it depends on, which takes the square of this.
-pub(super) const MAX_GROUPS: usize = 1000;
 
 const KEYS: &str = "archive batched binary_data case_points checker custom_judge dependencies file_io \
     generator generator_args generator_in hints in interactive out output_limit_length \
@@ -111,29 +110,33 @@ fn test(
         ..Test::default()
     };
     if let Some(generator) = case.set("generator") {
-        let arguments = case.set("generator_args");
-        if case.answer.is_none() {
-            return Err(generator.unsupported("a generator that prints the answer on stderr"));
-        }
-        if let Some(input) = case.set("generator_in") {
-            return Err(input.unsupported("a generator that reads a file"));
-        }
+        let (arguments, stdin) = (case.set("generator_args"), case.set("generator_in"));
         if case.input.is_none() {
             let arguments = arguments.or(generator.get("args")).map(|words| words.texts());
-            test.generator = Some(Call {
+            let absent =
+                |end| data.empty.with_file_name(format!("{}.{end}", problem.tests.len() + 1));
+            let (input, answer) = (absent("in"), absent("out"));
+            test.input.clone_from(&input);
+            if case.answer.is_none() {
+                test.answer = Some(answer.clone());
+            }
+            let generator = Call {
                 program: programs.generator(package, &generator, problem)?,
                 arguments: arguments.transpose()?.unwrap_or_default(),
-            });
-            test.input = data.empty.with_file_name("generated");
-        } else if let Some(arguments) = arguments {
-            return Err(arguments.error("is given for a case that has `in`; keep one of them"));
+            };
+            let stdin = stdin.map(|name| data.find(package, &name.text()?)).transpose()?;
+            problem.printed_tests.push(PrintedTest { generator, stdin, input, answer });
+        } else if let Some(given) = arguments.or(stdin) {
+            return Err(given.error("is given for a case that has `in`; keep one of them"));
+        } else if case.answer.is_none() {
+            return Err(generator.unsupported("a generated answer to a stored input"));
         }
     }
     let mut setup: Setup = programs.setup(package, case, problem)?;
     if let Some(links) = case.set("symlinks") {
         for name in links.keys() {
             let is_input = links.required(name)?.text()? == "/dev/stdin";
-            if !is_input || test.generator.is_some() || problem.interactor.is_some() {
+            if !is_input || !test.input.exists() || problem.interactor.is_some() {
                 return Err(links.unsupported("a link to anything but a stored input"));
             }
             let name = super::archive::inner_path(name.as_ref()).map_err(|why| links.error(why))?;
@@ -184,18 +187,4 @@ fn scoring(entries: &[Entry], tests: &mut [Test], file: &Path) -> Result<Scoring
         groups.push(Group { name, points: run.iter().map(Entry::points).sum(), rule, requires });
     }
     Ok(Scoring::Groups(groups))
-}
-
-/// Numbers the tests from 1 instead, unless all those names differ.
-pub(super) fn name_after_inputs(tests: &mut [Test]) {
-    let name = |test: &Test| {
-        let name = test.input.file_name().unwrap_or_default().to_string_lossy();
-        [".in", ".txt"].iter().find_map(|end| name.strip_suffix(end)).unwrap_or(&name).to_owned()
-    };
-    let is_stored = |test: &Test| test.generator.is_none() && !test.input.ends_with(data::EMPTY);
-    let names: HashSet<_> = tests.iter().filter(|test| is_stored(test)).map(name).collect();
-    let all_differ = names.len() == tests.len() && !names.contains("");
-    for (number, test) in (1..).zip(tests) {
-        test.name = if all_differ { name(test) } else { format!("{number}") };
-    }
 }

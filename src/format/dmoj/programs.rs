@@ -4,10 +4,10 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use super::cases::Case;
-use super::data::{Data, contents};
-use super::node::Node;
-use crate::format::fps::languages::{SOURCE_EXTENSIONS, family_of};
-use crate::format::package::Package;
+use super::data::Data;
+use crate::format::languages::{SOURCE_EXTENSIONS, family_of};
+use crate::format::node::Node;
+use crate::format::package::{Package, contents};
 use crate::model::comparison::{FloatError, Foreign};
 use crate::model::diagnostic::Diagnostic;
 use crate::model::problem::{Check, Problem, Setup};

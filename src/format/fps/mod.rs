@@ -1,6 +1,5 @@
 //! Free Problem Set XML, as HUSTOJ exports it.
 
-pub(super) mod languages;
 mod test_data;
 
 use std::path::{Path, PathBuf};
@@ -8,7 +7,7 @@ use std::path::{Path, PathBuf};
 use bstr::ByteSlice;
 use roxmltree::{Document, Node, ParsingOptions};
 
-use self::languages::{close_languages, family_of};
+use super::languages::{close_languages, family_of};
 use super::package::{Package, unsupported};
 use crate::files::{Blob, read_text};
 use crate::model::comparison::Foreign;

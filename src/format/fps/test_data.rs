@@ -18,7 +18,8 @@ pub fn read(package: &Package, item: Node, problem: &mut Problem) -> Result<(), 
     let error = |message: String| Diagnostic::error(message).in_file(package.root);
     let all = |name| children(item, name).collect::<Vec<_>>();
     let (mut inputs, mut answers) = (all("test_input"), all("test_output"));
-    if answers.is_empty() && inputs.len() % 2 == 0 {
+    let is_interactive = super::filled(item, "interactor").is_some();
+    if answers.is_empty() && !is_interactive && inputs.len() % 2 == 0 {
         (inputs, answers) = inputs.chunks(2).map(|pair| (pair[0], pair[1])).unzip();
     }
     let mut named = BTreeMap::<String, [Option<String>; 2]>::new();
@@ -44,7 +45,6 @@ pub fn read(package: &Package, item: Node, problem: &mut Problem) -> Result<(), 
         return Err(error(format!("has {} tests, and needs 1 to {MAX_TESTS}", named.len())));
     }
 
-    let is_interactive = super::filled(item, "interactor").is_some();
     let mut files = Vec::new();
     for (index, (name, [input, answer])) in named.iter_mut().enumerate() {
         let lacks = |what| error(format!("the test `{name}` has no {what}"));

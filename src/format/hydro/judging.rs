@@ -4,9 +4,8 @@ use std::path::{Path, PathBuf};
 
 use bstr::ByteSlice;
 
-use crate::format::dmoj::data::contents;
-use crate::format::dmoj::node::Node;
-use crate::format::package::Package;
+use crate::format::node::Node;
+use crate::format::package::{Package, contents};
 use crate::model::comparison::{Comparison, Foreign};
 use crate::model::diagnostic::Diagnostic;
 use crate::model::problem::{Check, Problem, Validator};

@@ -7,7 +7,7 @@ mod subtasks;
 use std::path::{Path, PathBuf};
 
 use super::archive::inner_path;
-use super::dmoj::node::Node;
+use super::node::Node;
 use super::package::{Package, unsupported};
 use crate::files::read_text;
 use crate::model::diagnostic::Diagnostic;

@@ -5,11 +5,10 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::discovery;
-use crate::format::MAX_TESTS;
-use crate::format::dmoj::data::empty_file;
-use crate::format::dmoj::node::Node;
-use crate::format::dmoj::{MAX_GROUPS, name_after_inputs};
+use crate::format::node::Node;
 use crate::format::package::{Package, unsupported};
+use crate::format::unnamed::{empty_file, name_after_inputs};
+use crate::format::{MAX_GROUPS, MAX_TESTS};
 use crate::model::diagnostic::Diagnostic;
 use crate::model::limits::{ByteSize, StatedLimits, parse_time};
 use crate::model::problem::{Check, Problem, Setup, Test};

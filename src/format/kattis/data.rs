@@ -13,7 +13,7 @@ use crate::model::diagnostic::Diagnostic;
 pub const ROOT: usize = 0;
 pub const SAMPLE: &str = "sample";
 pub const SECRET: &str = "secret";
-const DATA: &str = "data";
+pub const DATA: &str = "data";
 const GENERATORS: &str = "generators/generators.yaml";
 /// Links can make a folder hold itself.
 const MAX_DEPTH: usize = 16;
@@ -168,7 +168,7 @@ fn case(package: &mut Package, input: &Path, folder: usize) -> Result<Case, Diag
 }
 
 /// Packages of any version may use either name.
-fn group_settings(
+pub fn group_settings(
     package: &mut Package,
     config: &Config,
     folder: &Path,

@@ -8,6 +8,7 @@ mod programs;
 mod rules;
 mod scoring;
 mod setup;
+mod specimens;
 mod submissions;
 mod yaml;
 
@@ -40,9 +41,12 @@ pub fn load(package: &mut Package) -> Result<Problem, Diagnostic> {
         // They expect the test's files in their folder.
         programs.unusable.extend(programs.validators.drain(..).map(|validator| validator.program));
     }
+    let specimens = specimens::find(package, &config)?;
     let setups = Setups { package, config: &config, programs: &programs, data: &data };
     let (check, fresh_setup) = (setups.check()?, Arc::new(setups.for_new_inputs()?));
     let mut tests = setups.tests()?;
+    let specimens = specimens.into_iter().map(|found| setups.specimen(found));
+    let specimens = specimens.collect::<Result<_, _>>()?;
     let is_legacy = scoring::is_legacy(&config, &data)?;
     let submissions =
         submissions::read(package, &config, &data, is_legacy, &mut programs.building)?;
@@ -70,6 +74,7 @@ pub fn load(package: &mut Package) -> Result<Problem, Diagnostic> {
         building: programs.building,
         validators: programs.validators,
         unusable_validators: programs.unusable,
+        specimens,
         fresh_setup,
         scoring: Scoring::Tree(tree),
         tests,

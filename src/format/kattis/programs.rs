@@ -23,7 +23,7 @@ pub struct Programs {
 }
 
 impl Programs {
-    pub fn read(package: &Package, config: &Config) -> Result<Self, Diagnostic> {
+    pub fn read(package: &mut Package, config: &Config) -> Result<Self, Diagnostic> {
         if !listed(package, "static_validator")?.is_empty() {
             return Err(unsupported(package.root.join("static_validator"), "a static validator"));
         }
@@ -37,6 +37,15 @@ impl Programs {
         let mut programs = Self { building, ..Self::default() };
         if config.is_custom != Some(false) {
             programs.read_referee(package, config)?;
+        } else {
+            for folder in ["output_validator", "output_validators"] {
+                if !programs_in(package, folder)?.is_empty() {
+                    let message = "is not used, as problem.yaml does not say `validation: custom`";
+                    package
+                        .warnings
+                        .push(Diagnostic::warning(message).in_file(package.root.join(folder)));
+                }
+            }
         }
         programs.read_input_validators(package)?;
         programs.read_includes(package)?;

@@ -109,9 +109,9 @@ pub fn of_domjudge(
         let stated = aggregation(&flags, index == ROOT, settings, package.warnings);
         let is_leaf = data.folders.iter().all(|other| other.parent != Some(index));
         let (score, worth) = match settings.number("accept_score", 0.0..=LARGEST_SCORE)? {
-            Some(points) if is_leaf => (ScoreRule::AllOrNothing(points), Worth::PassFail),
+            Some(points) if is_leaf => (ScoreRule::AllOrNothing(points), Worth::Nothing),
             _ if is_unscored || programs.referee.is_none() => (stated.score, Worth::Nothing),
-            _ => (stated.score, Worth::Open { accepted: 0.0, rejected: 0.0 }),
+            _ => (stated.score, Worth::Given),
         };
         let verdict = VerdictRule::FirstFailure;
         nodes.push(Node {

@@ -7,12 +7,13 @@ use std::sync::Arc;
 use super::config::Config;
 use super::data::{Case, Data, ROOT, SAMPLE, SECRET};
 use super::programs::{Programs, files_in};
+use super::specimens::Found;
 use super::yaml::Table;
 use super::{file_name, inside};
 use crate::format::package::{Package, unsupported};
 use crate::model::comparison::{Comparison, Dialect, Mode, checked_tolerance};
 use crate::model::diagnostic::Diagnostic;
-use crate::model::problem::{Check, Setup, Test};
+use crate::model::problem::{Check, Setup, Specimen, Test};
 
 const OUTPUT_KEYS: [&str; 2] = ["output_validator_args", "output_validator_flags"];
 const INPUT_KEYS: [&str; 2] = ["input_validator_args", "input_validator_flags"];
@@ -39,10 +40,7 @@ impl Setups<'_> {
     }
 
     pub fn tests(&self) -> Result<Vec<Test>, Diagnostic> {
-        let usual = match self.check()? {
-            Check::Compare(comparison) => Some(comparison),
-            _ => None,
-        };
+        let usual = self.usual_comparison()?;
         let mut first_with: HashMap<_, &str> = HashMap::new();
         let mut tests = Vec::new();
         for case in &self.data.cases {
@@ -63,6 +61,25 @@ impl Setups<'_> {
             });
         }
         Ok(tests)
+    }
+
+    pub fn specimen(
+        &self,
+        Found { input, claim, settings }: Found,
+    ) -> Result<Specimen, Diagnostic> {
+        let tables: Vec<_> = settings.iter().chain(self.data.settings(ROOT)).collect();
+        Ok(Specimen {
+            input,
+            claim,
+            setup: Arc::new(self.setup(&tables, self.usual_comparison()?)?),
+        })
+    }
+
+    fn usual_comparison(&self) -> Result<Option<Comparison>, Diagnostic> {
+        Ok(match self.check()? {
+            Check::Compare(comparison) => Some(comparison),
+            _ => None,
+        })
     }
 
     fn of_secret(&self) -> Vec<&Table> {

@@ -6,12 +6,11 @@ use std::sync::Arc;
 use super::Reader;
 use super::element::Element;
 use crate::format::archive::inner_path;
+use crate::model::building::PYTHON_2;
 use crate::model::diagnostic::Diagnostic;
 use crate::model::problem::{Check, Validator};
 use crate::model::referee::{Points, Protocol, Referee};
 
-/// Not built in, so a program in it is refused rather than run as Python 3.
-pub const PYTHON_2: &str = "python2";
 const RESOURCES: &str = "files";
 
 impl Reader<'_, '_> {

@@ -4,13 +4,12 @@ use std::collections::HashMap;
 
 use super::Reader;
 use super::element::Element;
+use crate::format::MAX_GROUPS;
 use crate::model::diagnostic::Diagnostic;
 use crate::model::scoring::{Group, Rule, Scoring, all_required};
 
 /// The group of tests that name none.
 const UNGROUPED: &str = "tests";
-/// Following dependencies takes time in the square of this.
-const MAX_GROUPS: usize = 1000;
 
 impl Reader<'_, '_> {
     pub(super) fn read_scoring(

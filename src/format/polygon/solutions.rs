@@ -1,7 +1,8 @@
 //! The jury's solutions, and what their tags promise.
 
 use super::Reader;
-use super::programs::{PYTHON_2, language};
+use super::programs::language;
+use crate::model::building::PYTHON_2;
 use crate::model::diagnostic::Diagnostic;
 use crate::model::expectation::Expectation;
 use crate::model::verdict::Verdict::{self, *};
@@ -13,33 +14,26 @@ impl Reader<'_, '_> {
             let tag = element.get("tag").unwrap_or_default();
             let gives_answers = tag == "main" && self.problem.references.is_empty();
             let is_needed = gives_answers && lacks_answers;
-            let mut leave_out = |why: &str| {
-                self.package
-                    .warnings
-                    .push(element.warning(format!("this solution is not checked: {why}")));
-            };
-            let Some(allowed) = verdicts(tag) else {
-                if tag != "do-not-run" {
-                    leave_out(&format!("its tag `{tag}` is unknown"));
-                }
-                continue;
-            };
-            let kind = element.first("source").and_then(|source| source.get("type"));
-            if !is_needed && kind.and_then(language) == Some(PYTHON_2) {
-                leave_out("it is in Python 2");
-                continue;
+            let allowed = verdicts(tag).unwrap_or_default();
+            if allowed.is_empty() && tag != "do-not-run" {
+                let message = format!("this solution is not checked: its tag `{tag}` is unknown");
+                self.package.warnings.push(element.warning(message));
             }
+            let kind = element.first("source").and_then(|source| source.get("type"));
+            let is_python_2 = kind.and_then(language) == Some(PYTHON_2);
             // Packages are often handed out without their solutions.
             let solution = match self.program(element) {
                 Ok(solution) => solution,
                 Err(error) if is_needed => return Err(error),
+                Err(_) if allowed.is_empty() => continue,
                 Err(error) => {
                     let message = format!("this solution is not checked: {}", error.message);
                     self.package.warnings.push(element.warning(message));
                     continue;
                 }
             };
-            if gives_answers {
+            // Stored answers must stay usable where there is no Python 2.
+            if gives_answers && (is_needed || !is_python_2) {
                 self.problem.references.push(solution.clone());
             }
             self.problem.expectations.push(Expectation {
