@@ -1,12 +1,43 @@
-//! Results as web pages.
+//! Results as web pages: one report for the jury, and a page of feedback for each contestant.
+//!
+//! Users' text reaches a page only through a template, which escapes it, or as data for the script,
+//! which sets it as text.
 
-use crate::model::results::Report;
+mod data;
+mod feedback;
+mod handout;
+mod own_code;
+mod page;
+mod passage;
 
-pub fn page(_report: &Report) -> String {
-    String::new()
+pub use feedback::feedback;
+pub use page::page;
+
+use crate::model::verdict::Verdict;
+
+const BASE_STYLE: &str = include_str!("style/base.css");
+
+const VERDICTS: [Verdict; 11] = {
+    use Verdict::*;
+    [Ac, Pc, Wa, Pe, Tle, Mle, Ole, Re, Ce, Je, Skip]
+};
+
+fn meaning(verdict: Verdict) -> &'static str {
+    match verdict {
+        Verdict::Ac => "Accepted",
+        Verdict::Pc => "Partly correct",
+        Verdict::Wa => "Wrong answer",
+        Verdict::Pe => "Presentation error",
+        Verdict::Tle => "Time limit exceeded",
+        Verdict::Mle => "Memory limit exceeded",
+        Verdict::Ole => "Output limit exceeded",
+        Verdict::Re => "Runtime error",
+        Verdict::Ce => "Did not compile",
+        Verdict::Je => "Judge error",
+        Verdict::Skip => "Not run",
+    }
 }
 
-/// Each contestant's name and page.
-pub fn feedback(report: &Report) -> impl Iterator<Item = (String, String)> {
-    report.contestants.iter().map(|contestant| (contestant.name.clone(), String::new()))
+fn render(template: &impl askama::Template) -> String {
+    template.render().expect("nothing in these templates can fail")
 }

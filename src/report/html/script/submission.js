@@ -1,0 +1,113 @@
+// One submission: its groups, its tests with their evidence, and its source.
+
+import { address, remember, setting } from "./address.js";
+import { make } from "./dom.js";
+import { showMemory, showTime } from "./figures.js";
+import { badge, heading, link, outOf, problemLink, quiet, submissionAddress, tiles } from "./parts.js";
+import { usagePlots } from "./plots.js";
+import { isFailure, meanings, quoted, submissions } from "./results.js";
+
+/** @import { Child } from "./dom.js" */
+/** @import { View } from "./parts.js" */
+/** @import { Group, Run, Submission } from "./results.js" */
+
+/** @type {(run: Run, open: boolean) => HTMLDetailsElement} */
+function runRow(run, open) {
+  const { test, verdict, time, wall, memory, remark, passages } = run;
+  const summary = make(
+    "summary",
+    "",
+    quiet(String(test.number)),
+    badge(verdict),
+    make("span", "", make("bdi", "", test.name), remark && quiet(` ${remark}`)),
+    make("span", "number", showTime(time)),
+    make("span", "number", showMemory(memory)),
+  );
+  const row = make("details", { class: "run", open }, summary);
+  const facts = [meanings.get(verdict), test.sample && "sample", wall !== null && `wall time ${showTime(wall)}`];
+  const complete = () => {
+    if (row.open && !summary.nextSibling) {
+      row.append(make("div", "", make("p", "quiet", facts.filter(Boolean).join(" · ")), quoted(passages)));
+    }
+  };
+  row.addEventListener("toggle", complete);
+  summary.addEventListener("click", () => remember("test", row.open ? "" : test.name));
+  complete();
+  return row;
+}
+
+/** @type {(submission: Submission) => Child[]} */
+function runSection(submission) {
+  const { runs } = submission;
+  const named = runs.find((run) => run.test.name === setting("test"));
+  const first = named ?? runs.find((run) => run.verdict === submission.verdict && isFailure(run.verdict));
+  const rows = new Map(runs.map((run) => [run, runRow(run, run === first)]));
+  if (named) rows.get(named)?.querySelector("summary")?.classList.add("target");
+  /** @type {(run: Run) => void} */
+  const reveal = (run) => {
+    const row = rows.get(run);
+    row?.toggleAttribute("open", true);
+    row?.querySelector("summary")?.focus();
+    remember("test", run.test.name);
+  };
+  return [
+    submission.time !== null && usagePlots(submission, reveal),
+    make("h2", "", "Tests"),
+    make("div", "card flush", [...rows.values()]),
+  ];
+}
+
+/** @type {(groups: Group[]) => Child[]} */
+function groupSection(groups) {
+  const cards = groups.map((group) =>
+    make(
+      "div",
+      "card",
+      make("div", "heading", make("bdi", "", group.name), make("span", "", badge(group.verdict), " ", outOf(group))),
+      group.blockedBy !== null && quiet(`needs all of ${group.blockedBy}`),
+    ),
+  );
+  return [make("h2", "", "Groups"), make("div", "cards groups", cards)];
+}
+
+/** @type {(submission: Submission) => Child} */
+function rivals(submission) {
+  const all = submission.contestant?.handedIn.get(submission.problem) ?? [];
+  if (all.length < 2) return false;
+  const others = all.filter((other) => other !== submission);
+  const words = submission.counted ? `This is the best of ${all.length}, so it counts.` : "This one does not count.";
+  const items = others.map((other) => {
+    const path = link(submissionAddress(other), other.path);
+    return make("li", "", badge(other.verdict), " ", path, " ", outOf(other), other.counted && " counts");
+  });
+  return make("div", "notice", make("strong", "", words), make("ul", "", items));
+}
+
+/** @type {() => View | undefined} */
+export function submissionView() {
+  const submission = submissions.get(setting("id"));
+  if (!submission) return undefined;
+  const { contestant, problem, verdict, path, language, worker, runs, groups, notes, sources } = submission;
+  const facts = [
+    contestant && link(address("submissions", { contestant: contestant.name }), contestant.name),
+    problemLink(problem),
+    language && make("span", "", language),
+    worker && make("span", "", `graded by ${worker}`),
+  ];
+  const content = [
+    heading(path, make("p", "outcome", badge(verdict), ` ${meanings.get(verdict)}`)),
+    make("p", "facts", facts),
+    rivals(submission),
+    tiles([
+      ["Score", outOf(submission)],
+      ["Tests passed", String(submission.passed), quiet(` / ${runs.length}`)],
+      ["CPU time", showTime(submission.time) || "–"],
+      ["Memory", showMemory(submission.memory) || "–"],
+    ]),
+    notes.length > 0 && quoted(notes),
+    ...(runs.length > 0 ? runSection(submission) : []),
+    ...(groups.length > 0 ? groupSection(groups) : []),
+    ...(sources.length > 0 ? [make("h2", "", "Source"), quoted(sources)] : []),
+  ];
+  return { title: path, content };
+}
