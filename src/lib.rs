@@ -10,6 +10,7 @@ mod files;
 mod format;
 mod generate;
 mod grade;
+mod listen;
 mod model;
 mod program;
 mod report;

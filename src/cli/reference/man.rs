@@ -71,7 +71,7 @@ const EXAMPLES: Terms = &[
 
 pub fn page(program: Command) -> String {
     let program = program.disable_help_subcommand(true);
-    let man = Man::new(program.clone()).manual("User Commands");
+    let man = Man::new(program.clone());
     let mut page = rendered(|to| man.render_title(to).and(man.render_name_section(to)));
 
     let mut roff = Roff::new();

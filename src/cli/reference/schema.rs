@@ -1,7 +1,7 @@
-//! JSON Schemas in draft 7, which is the newest that TOML editors read.
+//! JSON Schemas in draft 7, which editors and validators read most widely.
 
 use schemars::generate::SchemaSettings;
-use schemars::transform::{RecursiveTransform, RestrictFormats};
+use schemars::transform::{RecursiveTransform, RestrictFormats, Transform};
 use schemars::{JsonSchema, Schema};
 use serde_json::{Value, json};
 
@@ -39,7 +39,7 @@ fn settings() -> SchemaSettings {
 fn of_toml<T: JsonSchema>() -> Schema {
     let settings = settings().with(|settings| settings.inline_subschemas = true);
     let mut schema = settings.into_generator().into_root_schema_for::<T>();
-    schemars::transform::Transform::transform(&mut RecursiveTransform(drop_null), &mut schema);
+    RecursiveTransform(drop_null).transform(&mut schema);
     schema
 }
 
@@ -64,6 +64,9 @@ fn drop_null(schema: &mut Schema) {
     keywords.retain(|_, value| !value.is_null());
     if let Some(Value::Array(types)) = keywords.get_mut("type") {
         types.retain(|name| name != "null");
+        if let [only] = &types[..] {
+            keywords["type"] = only.clone();
+        }
     }
     if let Some(Value::Array(values)) = keywords.get_mut("enum") {
         values.retain(|value| !value.is_null());
