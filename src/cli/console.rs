@@ -1,6 +1,6 @@
 //! Everything that is printed goes through here: results to stdout, progress and diagnostics to stderr.
 
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, IsTerminal, Write};
 use std::sync::{Mutex, OnceLock, PoisonError};
 
 use serde::Serialize;
@@ -17,6 +17,22 @@ pub struct Console {
     json: bool,
     diagnostics: Mutex<Vec<Diagnostic>>,
     write_error: OnceLock<io::Error>,
+    is_muted: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Stream {
+    Out,
+    Error,
+}
+
+impl Stream {
+    pub fn is_terminal(self) -> bool {
+        match self {
+            Self::Out => io::stdout().is_terminal(),
+            Self::Error => io::stderr().is_terminal(),
+        }
+    }
 }
 
 impl Console {
@@ -31,13 +47,28 @@ impl Console {
             (_, true) => Detail::Verbose,
             _ => Detail::Normal,
         };
+        Self::with(detail, options.json)
+    }
+
+    /// One with the same settings, which remembers nothing of what this one has shown.
+    pub fn fresh(&self) -> Self {
+        Self::with(self.detail, self.json)
+    }
+
+    /// One that drops diagnostics.
+    pub fn muted(&self) -> Self {
+        Self { is_muted: true, ..self.fresh() }
+    }
+
+    fn with(detail: Detail, json: bool) -> Self {
         Self {
             renderer: Renderer::new(detail),
             progress: Progress::new(),
             detail,
-            json: options.json,
+            json,
             diagnostics: Mutex::default(),
             write_error: OnceLock::new(),
+            is_muted: false,
         }
     }
 
@@ -49,11 +80,32 @@ impl Console {
         }
     }
 
+    pub fn is_json(&self) -> bool {
+        self.json
+    }
+
+    /// Prints for people on stderr, so also under `--json`.
+    pub fn tell(&self, text: impl FnOnce(&Renderer) -> String) {
+        let text = text(&self.renderer);
+        self.progress.suspend(|| drop(anstream::stderr().write_all(text.as_bytes())));
+    }
+
+    /// Prints a program's own bytes, at once.
+    pub fn pass_on(&self, stream: Stream, bytes: &[u8]) {
+        match stream {
+            Stream::Out => {
+                self.note(io::stdout().write_all(bytes).and_then(|()| io::stdout().flush()))
+            }
+            Stream::Error => drop(io::stderr().write_all(bytes)),
+        }
+    }
+
     /// Prints a diagnostic, and keeps it for the JSON document.
     pub fn report(&self, diagnostic: Diagnostic) {
-        let text = self.renderer.diagnostic(&diagnostic);
-        self.progress.suspend(|| drop(anstream::stderr().write_all(text.as_bytes())));
-        self.record(diagnostic);
+        if !self.is_muted {
+            self.tell(|renderer| renderer.diagnostic(&diagnostic));
+            self.record(diagnostic);
+        }
     }
 
     /// Keeps, for the JSON document, a diagnostic that people are shown in another form.
@@ -89,15 +141,20 @@ impl Console {
 
     /// Results that could not be printed, as on a full disk, must not pass for success.
     pub fn close(self) -> Exit {
-        let Some(error) = self.write_error.get() else { return Exit::Success };
+        let Some(error) = self.write_error.get().filter(|_| !self.has_lost_its_reader()) else {
+            return Exit::Success;
+        };
         self.report(Diagnostic::error(format!("the results cannot be written: {error}")));
         Exit::JudgeError
     }
 
     /// A reader that has seen enough, such as `head`, is no error.
+    pub fn has_lost_its_reader(&self) -> bool {
+        self.write_error.get().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+    }
+
     fn note(&self, written: io::Result<()>) {
-        if let Some(error) = written.err().filter(|error| error.kind() != io::ErrorKind::BrokenPipe)
-        {
+        if let Err(error) = written {
             self.write_error.get_or_init(|| error);
         }
     }

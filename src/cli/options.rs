@@ -29,7 +29,7 @@ pub struct HostOptions {
     pub fresh: bool,
 }
 
-#[derive(clap::Args, Default)]
+#[derive(clap::Args, Clone, Copy, Default)]
 #[command(next_help_heading = "Limits")]
 pub struct LimitOptions {
     /// CPU time for each test, such as 2s or 500ms
@@ -103,6 +103,12 @@ impl CompareOptions {
             || self.ignore_case
             || self.unordered)
             .then_some(changed))
+    }
+}
+
+impl From<LimitOptions> for ProblemOptions {
+    fn from(limits: LimitOptions) -> Self {
+        Self { limits, ..Self::default() }
     }
 }
 

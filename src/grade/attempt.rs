@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use super::engine::Engine;
 use super::fault::Interrupted;
 use super::jury::Jury;
 use super::outputs::Outputs;
@@ -27,6 +28,33 @@ pub struct Entry<'a> {
     /// The path as reports show it.
     pub label: String,
     pub contestant: Option<String>,
+}
+
+impl<'a> Entry<'a> {
+    /// Grades it as `grade_all` would, but runs the test named `first` ahead of its turn and shows its result.
+    pub fn grade_starting_with(
+        &self,
+        engine: &Engine,
+        plan: Plan<'a>,
+        first: Option<&str>,
+        show: impl FnOnce(&TestResult),
+    ) -> Result<Graded, Interrupted> {
+        let tests = self.jury.as_ref().map_or(&[][..], |jury| &jury.problem.tests);
+        (plan.observer)(Event::Planned(tests.len() as u64));
+        (plan.observer)(Event::Working(&self.label));
+        let attempt = match Attempt::start(self, plan)? {
+            Start::Over(graded) => return Ok(*graded),
+            Start::Running(attempt) => attempt,
+        };
+        if let Some(index) = tests.iter().position(|test| Some(test.name.as_str()) == first) {
+            let trial = attempt.jury.try_test(&attempt.solution, index, &attempt.terms)?;
+            show(&trial.result);
+            attempt.lock().ahead = Some((index, trial));
+        }
+        let shares: Result<Vec<_>, _> =
+            engine.pool.broadcast(|_| attempt.work()).into_iter().collect();
+        shares?.into_iter().flatten().next().ok_or(Interrupted)
+    }
 }
 
 /// How to grade all entries.
@@ -71,6 +99,8 @@ struct Progress<'a> {
     settled: Vec<Trial>,
     /// Finished ahead of an earlier test.
     early: BTreeMap<usize, Trial>,
+    /// Run before all the others, and waiting for its turn.
+    ahead: Option<(usize, Trial)>,
     /// For tests that are the same, by the name of the first: the one that was run.
     originals: HashMap<&'a str, usize>,
 }
@@ -94,6 +124,11 @@ impl<'a> Attempt<'a> {
                     cancel: Some(Cancel::default()),
                     record,
                 };
+                if let Solution::Program(program) = &solution
+                    && jury.problem.building.debugs_solution
+                {
+                    jury.engine.warn(program.debugging_notice(terms.limits).in_file(&entry.path));
+                }
                 result.time_limit_ms = Some(terms.limits.cpu.as_micros() as f64 / 1000.0);
                 result.memory_limit_bytes = Some(terms.limits.memory.0);
                 let standing = Standing::new(&jury.scheme, plan.effort);
@@ -103,6 +138,7 @@ impl<'a> Attempt<'a> {
                     next_to_run: 0,
                     settled: Vec::new(),
                     early: BTreeMap::new(),
+                    ahead: None,
                     originals: HashMap::new(),
                 };
                 return Ok(Start::Running(Arc::new(Self {
@@ -129,11 +165,14 @@ impl<'a> Attempt<'a> {
     pub fn work(&self) -> Result<Option<Graded>, Interrupted> {
         while let Some(index) = self.take_next() {
             let run = || self.jury.try_test(&self.solution, index, &self.terms);
-            let trial =
-                match self.twin_of(index).or_else(|| self.timed_run(index)).map_or_else(run, Ok) {
-                    Err(Interrupted) if !self.jury.engine.sandbox.interrupted() => break,
-                    trial => trial?,
-                };
+            let known = self
+                .twin_of(index)
+                .or_else(|| self.timed_run(index))
+                .or_else(|| self.run_ahead(index));
+            let trial = match known.map_or_else(run, Ok) {
+                Err(Interrupted) if !self.jury.engine.sandbox.interrupted() => break,
+                trial => trial?,
+            };
             if let Some((result, trials)) = self.settle(index, trial) {
                 // Whatever still runs ahead of its turn is not needed any more.
                 self.terms.cancel.iter().for_each(Cancel::cancel);
@@ -161,6 +200,10 @@ impl<'a> Attempt<'a> {
         let fits = result.cpu_ms? <= limits.cpu.as_secs_f64() * 1000.0
             && result.wall_ms? <= limits.wall.as_secs_f64() * 1000.0;
         fits.then(|| Trial { result: result.clone(), transcripts: Vec::new() })
+    }
+
+    fn run_ahead(&self, index: usize) -> Option<Trial> {
+        self.lock().ahead.take_if(|(own, _)| *own == index).map(|(_, trial)| trial)
     }
 
     fn take_next(&self) -> Option<usize> {

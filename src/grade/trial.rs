@@ -32,7 +32,9 @@ pub struct Trial {
 impl Jury<'_> {
     pub fn limits_for(&self, solution: &Solution) -> Limits {
         match solution {
-            Solution::Program(program) => self.limits().with_time_scaled(program.time_multiplier()),
+            Solution::Program(program) => {
+                program.relax(self.limits().with_time_scaled(program.time_multiplier()))
+            }
             Solution::Outputs(_) => self.limits(),
         }
     }
@@ -76,7 +78,10 @@ impl Jury<'_> {
     ) -> Result<Trial, Interrupted> {
         let result = TestResult::unmeasured(&case.name, case.sample, Verdict::Ac);
         let mut trial = Trial { result, transcripts: Vec::new() };
-        let terms = Terms { limits: self.limits_on(case, terms.limits), ..terms.clone() };
+        let mut terms = Terms { limits: self.limits_on(case, terms.limits), ..terms.clone() };
+        if let (Solution::Program(program), Some(_)) = (solution, case.setup.limits.memory) {
+            terms.limits.memory = program.relax(terms.limits).memory;
+        }
         match self.run_passes(solution, case, &terms, &mut trial) {
             Ok(finding) => {
                 let evidence =
@@ -156,7 +161,7 @@ impl Jury<'_> {
                     }
                 }
                 Solution::Program(program) => {
-                    let played = self.play(program, &papers, terms)?;
+                    let mut played = self.play(program, &papers, terms)?;
                     let result = &mut trial.result;
                     let peak = |so_far: Option<f64>, time: Duration| {
                         Some(so_far.unwrap_or(0.0).max(time.as_micros() as f64 / 1000.0))
@@ -165,6 +170,13 @@ impl Jury<'_> {
                     result.wall_ms = peak(result.wall_ms, played.usage.wall);
                     result.memory_bytes = result.memory_bytes.max(Some(played.usage.memory.0));
                     result.reruns += u32::from(played.reran_alone);
+                    if let End::Decided(finding) = &mut played.end
+                        && finding.verdict == Verdict::Re
+                        && let Some(crash) = program.crash(&played.stderr)
+                    {
+                        (finding.message, finding.hint) = (crash.message, None);
+                        played.stderr.truncate(crash.report_start);
+                    }
                     result.stderr = end_of(&played.stderr);
                     if terms.record == Record::Everything {
                         trial.transcripts.push(played.transcript);

@@ -33,6 +33,8 @@ pub struct Building {
     /// For a solution's own files together.
     pub code_limit: Option<ByteSize>,
     pub constants: Constants,
+    /// A local solution is built with sanitizers. The jury's programs never are.
+    pub debugs_solution: bool,
 }
 
 /// Values for `{{name}}` in the programs below `folder`.

@@ -9,7 +9,7 @@ use super::compile::Compiled;
 use super::languages::{EXECUTABLE, Language, Languages};
 use super::memo::Memo;
 use super::precompiled::Headers;
-use super::runnable::{Places, Program};
+use super::runnable::{Debugged, Places, Program};
 use super::sources::{self, BINARY, Request, Sources};
 use super::template::SOURCES;
 use super::toolchain::{self, Tool};
@@ -55,6 +55,8 @@ pub(super) struct Toolchain {
     pub flags: Vec<String>,
     /// It is building one of our own programs: afresh, and with no second opinion on a refusal.
     pub is_on_trial: bool,
+    /// The flags are those of `--debug`.
+    pub debugs: bool,
 }
 
 impl Toolchain {
@@ -105,9 +107,13 @@ impl Builder {
     }
 
     pub fn build(&self, sources: &Sources) -> Result<Arc<Program>, BuildError> {
+        let language = &sources.draft.language;
         let built = self
-            .toolchain(&sources.draft.language)
-            .and_then(|toolchain| self.linking_statically(toolchain))
+            .toolchain(language)
+            .and_then(|toolchain| match sources.wants_debugging.then(|| self.debugging(language)) {
+                Some(Some(debugging)) => self.with_debugging(toolchain, debugging),
+                _ => self.linking_statically(toolchain),
+            })
             .and_then(|toolchain| self.build_with(sources, &toolchain));
         match built {
             // Ctrl-C also reaches a tool that is being asked for its version.
@@ -135,6 +141,7 @@ impl Builder {
             runner,
             flags: Vec::new(),
             is_on_trial: false,
+            debugs: false,
         })
     }
 
@@ -259,14 +266,20 @@ impl Builder {
             .with_each(tools().map(|tool| tool.identity))
             .finish();
         // What a compiler under a home folder makes may load that compiler's shared libraries.
-        let libraries = toolchain.compiler.iter().filter(|_| toolchain.flags.is_empty());
+        let libraries =
+            toolchain.compiler.iter().filter(|_| toolchain.flags.is_empty() || toolchain.debugs);
         let exposed =
             tools().chain(libraries).flat_map(|tool| &tool.readable).chain(&language.readable);
         let mut readable: Vec<_> = exposed.chain([&places.dir]).cloned().collect();
         readable.sort();
         readable.dedup();
         let tool = toolchain.runner.as_ref().map(|tool| tool.path.clone());
-        Ok(Program { key, language: language.clone(), places, tool, launcher, readable, runtimes })
+        let debugged = toolchain.debugs.then(|| Debugged {
+            listing: sources.listing(),
+            environment: self.languages.catalog.debug_environment.clone(),
+        });
+        let language = language.clone();
+        Ok(Program { key, language, places, tool, launcher, readable, runtimes, debugged })
     }
 
     fn stored_or_compiled(

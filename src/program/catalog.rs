@@ -32,6 +32,7 @@ impl Family {
 pub struct Catalog {
     pub languages: BTreeMap<String, BuiltIn>,
     pub families: BTreeMap<Family, Arc<Traits>>,
+    pub debug_environment: BTreeMap<String, String>,
     pub tools: Vec<Recipe>,
 }
 
@@ -60,6 +61,21 @@ pub struct Traits {
     pub syntax_check: String,
     pub static_link: Option<StaticLink>,
     pub warm_up: Option<WarmUp>,
+    pub debugging: Option<Debugging>,
+}
+
+/// What `--debug` changes.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Debugging {
+    /// The flags are for the compilers that share this one's [`Recipe`].
+    pub compiler: String,
+    pub flags: Vec<String>,
+    /// Added to `flags` if they work here.
+    pub optional_flags: Option<Vec<String>>,
+    /// Words of a user's command that would undo `flags`.
+    #[serde(default)]
+    pub without: Vec<String>,
 }
 
 #[derive(Debug, Deserialize)]

@@ -97,6 +97,7 @@ pub fn join(draft: &mut Draft, grader: Tree) -> Result<(), BuildError> {
     draft.files.retain(|name, _| !is_copy(name));
     draft.units.retain(|name| !is_copy(name));
     draft.renamed.retain(|(name, _)| !is_copy(name));
+    draft.origins.retain(|name, _| !is_copy(name));
     draft.units.splice(0..0, sources.iter().map(|(name, _)| folder.join(name)));
     draft.files.extend(grader.iter().map(|(name, blob)| (folder.join(name), blob.clone())));
     Ok(())

@@ -19,6 +19,7 @@ struct Found {
 }
 
 /// `folder` is where the draft's files were read. Names that climb out of it move its top upwards.
+/// Notes in the draft where each source and header came from.
 pub fn add_included(
     draft: &mut Draft,
     folder: &Path,
@@ -34,6 +35,8 @@ pub fn add_included(
     let mut files: Tree =
         draft.files.iter().map(|(name, blob)| (folder.join(name), blob.clone())).collect();
     let mut top = folder.clone();
+
+    let mut origins = Vec::new();
 
     while let Some(file) = pending.pop() {
         for (place, wanted) in imports(&file.name, &text(&files[&file.name]), family) {
@@ -75,10 +78,20 @@ pub fn add_included(
                 pending.push(Found { name, path: found.path });
             }
         }
+        origins.push(file);
     }
 
     let relative = |name: &Path| name.strip_prefix(&top).unwrap_or(name).to_owned();
     draft.files = files.into_iter().map(|(name, blob)| (relative(&name), blob)).collect();
+    let here = std::env::current_dir().unwrap_or_default();
+    let shown = |path: PathBuf| {
+        let path = without_dots(&here.join(&path), &mut PathBuf::new())
+            .filter(|plain| plain.canonicalize().ok() == path.canonicalize().ok())
+            .unwrap_or(path);
+        path.strip_prefix(&here).unwrap_or(&path).to_owned()
+    };
+    draft.origins =
+        origins.into_iter().map(|file| (relative(&file.name), shown(file.path))).collect();
     for name in draft.units.iter_mut().chain([&mut draft.entry]) {
         *name = relative(&folder.join(&name));
     }

@@ -5,9 +5,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::catalog::{BuiltIn, Catalog, Family, Traits};
-use super::executable;
+use super::sources::{Request, gather};
 use super::template::Template;
+use super::{BuildError, executable};
 use crate::files::is_clutter;
+use crate::model::diagnostic::Diagnostic;
 use crate::model::language::LanguageEntry;
 use crate::text::nearest;
 
@@ -189,6 +191,27 @@ impl Languages {
         walk.filter_entry(|entry| !is_clutter(entry.file_name()))
             .flatten()
             .any(|entry| !entry.file_type().is_dir() && self.of_file(entry.path()).is_some())
+    }
+
+    /// Refuses a solution that is not [recognized](Self::recognizes), unless its language was named.
+    pub fn check_known(&self, path: &Path, named: Option<&str>) -> Result<(), Diagnostic> {
+        if named.is_some() || self.recognizes(path) {
+            return Ok(());
+        }
+        let message = "is in no known language and is not an executable; name one with --language";
+        Err(Diagnostic::error(message).in_file(path))
+    }
+
+    /// The sources and headers that a local or jury program is built from.
+    pub fn source_files(
+        &self,
+        request: &Request,
+        include_folders: &[PathBuf],
+    ) -> Result<Vec<PathBuf>, BuildError> {
+        let draft = gather(request, self, include_folders)?.draft;
+        // Those of a language that we cannot scan.
+        let in_folder = draft.units.iter().map(|name| request.path.join(name));
+        Ok(in_folder.filter(|path| path.is_file()).chain(draft.origins.into_values()).collect())
     }
 
     /// The languages that have sources.

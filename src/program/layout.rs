@@ -1,6 +1,6 @@
 //! Decides a program's entry point, which files the compiler is given, and under what names.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -33,13 +33,15 @@ pub struct Draft {
     pub units: Vec<PathBuf>,
     /// Each file that was given another name, and the name that its author knows it by.
     pub renamed: Vec<(PathBuf, PathBuf)>,
+    /// Of a local or jury program: the paths of its sources and headers, from the current folder.
+    pub origins: BTreeMap<PathBuf, PathBuf>,
 }
 
 impl Draft {
     pub fn new(language: Arc<Language>, files: Tree, entry: PathBuf) -> Self {
         let others = files.keys().filter(|name| **name != entry && language.is_source(name));
         let units = [&entry].into_iter().chain(others).cloned().collect();
-        Self { language, files, entry, units, renamed: Vec::new() }
+        Self { language, files, entry, units, renamed: Vec::new(), origins: BTreeMap::new() }
     }
 
     pub fn text(&self, name: &Path) -> String {
@@ -53,6 +55,9 @@ impl Draft {
         }
         let Some(blob) = self.files.remove(old) else { return };
         self.files.insert(new.clone(), blob);
+        if let Some(origin) = self.origins.remove(old) {
+            self.origins.insert(new.clone(), origin);
+        }
         for name in self.units.iter_mut().chain([&mut self.entry]).filter(|name| *name == old) {
             name.clone_from(&new);
         }

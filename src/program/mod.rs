@@ -6,6 +6,8 @@ mod builder;
 mod catalog;
 mod compile;
 mod complaint;
+mod crash;
+mod debugging;
 mod declarations;
 mod executable;
 mod exposure;

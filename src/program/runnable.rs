@@ -1,5 +1,6 @@
 //! A built program, and how to run it.
 
+use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -7,12 +8,16 @@ use std::sync::Arc;
 use bstr::ByteSlice;
 
 use super::catalog::Traits;
+use super::crash::{self, Crash, Listing};
+use super::debugging;
 use super::languages::Language;
 use super::sources::BINARY;
 use super::template::{Template, fill_word, size};
 use crate::files::Digest;
-use crate::model::limits::Limits;
-use crate::sandbox::Job;
+use crate::model::diagnostic::Diagnostic;
+use crate::model::limits::{Limits, show_time};
+use crate::model::verdict::{RunFailure, Verdict, run_failure};
+use crate::sandbox::{Finished, Job};
 
 /// What the placeholders of a command stand for.
 #[derive(Debug)]
@@ -48,6 +53,14 @@ pub struct Program {
     pub(super) readable: Vec<PathBuf>,
     /// The runtimes that it may be using: its own, or for a ready executable any.
     pub(super) runtimes: Vec<Arc<Traits>>,
+    pub(super) debugged: Option<Debugged>,
+}
+
+/// What a program that was built for debugging has besides.
+#[derive(Debug)]
+pub struct Debugged {
+    pub listing: Listing,
+    pub environment: BTreeMap<String, String>,
 }
 
 impl Program {
@@ -63,7 +76,47 @@ impl Program {
         job.environment =
             variables.map(|(name, text)| (name.into(), fill_word(text, value))).collect();
         job.readable.clone_from(&self.readable);
+        if let Some(debugged) = &self.debugged {
+            let variables = debugged.environment.iter();
+            job.environment.extend(variables.map(|(name, value)| (name.into(), value.into())));
+            job.stack = Some(debugging::stack(limits));
+        }
         job
+    }
+
+    /// `limits`, with room for the checks that `--debug` added, if any.
+    pub fn relax(&self, limits: Limits) -> Limits {
+        if self.debugged.is_some() { debugging::relaxed(limits) } else { limits }
+    }
+
+    /// What `--debug` has done to it.
+    pub fn debugging_notice(&self, relaxed: Limits) -> Diagnostic {
+        Diagnostic::warning(match self.debugged {
+            Some(_) => format!(
+                "--debug relaxed the limits to {} and {}, so only a run without it shows whether the real ones are kept",
+                show_time(relaxed.cpu),
+                relaxed.memory
+            ),
+            None => format!(
+                "--debug changes nothing for {}: it is for C, C++ and Rust, built by gcc, clang or rustc",
+                self.language.name
+            ),
+        })
+    }
+
+    /// `None` unless it was built for debugging and a check has stopped it.
+    pub fn crash(&self, stderr: &[u8]) -> Option<Crash> {
+        crash::read(stderr, &self.debugged.as_ref()?.listing)
+    }
+
+    /// As [`run_failure`], and knowing how its runtime says that memory ran out.
+    pub fn failure(&self, run: &Finished, limits: &Limits) -> Option<RunFailure> {
+        let failure = run_failure(&run.outcome, limits)?;
+        if failure.verdict == Verdict::Re && self.ran_out_of_memory(&run.stderr) {
+            let message = format!("ran out of memory under the limit of {}", limits.memory);
+            return Some(RunFailure { verdict: Verdict::Mle, message, hint: None, ..failure });
+        }
+        Some(failure)
     }
 
     pub fn time_multiplier(&self) -> f64 {

@@ -129,7 +129,7 @@ impl Builder {
     }
 
     /// Builds and runs a program that should print the sum of 1 and 2.
-    fn try_out(
+    pub(super) fn try_out(
         &self,
         source: &str,
         toolchain: &Toolchain,

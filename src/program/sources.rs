@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::catalog::Family;
+use super::crash::Listing;
 use super::declarations::Outline;
 use super::includes::{INCLUDE_FOLDER, add_included};
 use super::languages::{EXECUTABLE, Language, Languages};
@@ -55,6 +56,7 @@ pub struct Sources {
     pub(super) draft: Draft,
     /// The author's own files, as they were read.
     pub(super) own: Tree,
+    pub(super) wants_debugging: bool,
     digest: Digest,
 }
 
@@ -88,6 +90,14 @@ impl Sources {
         self.digest
     }
 
+    pub(super) fn listing(&self) -> Listing {
+        let Draft { origins, files, .. } = &self.draft;
+        let listed = |(name, path): (&PathBuf, &PathBuf)| {
+            Some((name.clone(), (path.clone(), files.get(name)?.clone())))
+        };
+        origins.iter().filter_map(listed).collect()
+    }
+
     /// `None` for a JVM source without a main.
     pub(super) fn main_class(&self) -> Option<String> {
         let Draft { entry, language, .. } = &self.draft;
@@ -113,7 +123,7 @@ impl Sources {
             let contents = Digest::of(blob).map_err(|error| tree::unreadable(name, error))?;
             key = key.with(name.as_os_str().as_encoded_bytes()).with(contents);
         }
-        Ok(Self { draft, own, digest: key.finish() })
+        Ok(Self { draft, own, wants_debugging: false, digest: key.finish() })
     }
 }
 
@@ -190,7 +200,8 @@ pub fn gather(
         draft.drop_other_programs();
     }
     draft.drop_reached_units();
-    Sources::seal(draft, own)
+    let wants_debugging = request.role == Role::Local && building.debugs_solution;
+    Ok(Sources { wants_debugging, ..Sources::seal(draft, own)? })
 }
 
 fn from_folder(

@@ -62,6 +62,12 @@ impl Template {
         self
     }
 
+    pub fn without(mut self, arguments: &[String]) -> Self {
+        let kept: Vec<_> = self.0.drain(1..).filter(|word| !arguments.contains(word)).collect();
+        self.0.extend(kept);
+        self
+    }
+
     pub fn mentions(&self, placeholder: &str) -> bool {
         self.0.iter().flat_map(|word| pieces(word)).any(|(_, name)| name == Some(placeholder))
     }

@@ -9,7 +9,7 @@ use std::time::Duration;
 use super::container::{Container, Fault};
 use super::dialogue::Recorder;
 use super::link::Link;
-use super::run::{ATTENTION, Run, is_unwanted};
+use super::run::{ATTENTION, Run};
 use super::system::{Scheduled, wait_for};
 use super::wire::{Notice, Order, Report};
 use super::{Conversation, Job, Record};
@@ -27,6 +27,7 @@ pub fn converse(
     [program_job, interactor_job]: [&Job; 2],
     sparing_exits: &[i32],
     record: Record,
+    is_unwanted: &dyn Fn() -> bool,
 ) -> Result<Conversation, Fault> {
     let relayed = record != Record::Nothing;
     let mut recorder = match record {
@@ -38,12 +39,12 @@ pub fn converse(
     // The interactor starts first and outlasts the program, so that a stall is the program's.
     let streams = [queries.listener_input(), replies.speaker_output()?];
     let patience = Some(program_job.limits.wall);
-    let interactor = Run::begin(&containers[1], interactor_job, streams, patience)?;
+    let interactor = Run::begin(&containers[1], interactor_job, &streams, patience)?;
     // Some close their output to say that no more is coming, and then read the answers. Whatever the
     // program does on that cannot race: the interactor is still heard out before it is shown the program's end.
     replies.let_speaker_close();
     let streams = [replies.listener_input(), queries.speaker_output()?];
-    let program = Run::begin(&containers[0], program_job, streams, Some(Duration::ZERO))?;
+    let program = Run::begin(&containers[0], program_job, &streams, Some(Duration::ZERO))?;
     let mut sides = [(program, queries), (interactor, replies)].map(|(run, link)| Side {
         run,
         link,
@@ -94,7 +95,7 @@ pub fn converse(
 
             _ => {}
         }
-        if is_unwanted(program_job) {
+        if is_unwanted() {
             program.run.stop()?;
             interactor.run.stop()?;
         }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use crate::files::Blob;
-use crate::model::limits::Limits;
+use crate::model::limits::{ByteSize, Limits};
 use crate::model::outcome::Outcome;
 use crate::model::results::DialogueLine;
 
@@ -28,6 +28,8 @@ pub struct Job {
     pub collect: Vec<PathBuf>,
     pub stdin: Blob,
     pub limits: Limits,
+    /// `None` lets the stack grow past the memory limit.
+    pub stack: Option<ByteSize>,
     /// Wait until nothing else runs, and keep it so meanwhile.
     pub alone: bool,
     pub cancel: Option<Cancel>,
@@ -44,6 +46,7 @@ impl Job {
             collect: Vec::new(),
             stdin: Blob::default(),
             limits,
+            stack: None,
             alone: false,
             cancel: None,
         }

@@ -9,29 +9,35 @@ mod dialogue;
 mod gaps;
 mod gate;
 mod helper;
-mod interrupt;
+pub mod interrupt;
 mod job;
 mod link;
+mod live;
 mod pool;
 mod run;
 mod system;
+mod terminal;
 mod transfer;
 mod wire;
 
 use std::path::PathBuf;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
 use container::{Blueprint, Container, Fault};
 pub use gaps::Gap;
 use gate::Gate;
 pub use helper::serve_if_helper;
 pub use job::{Cancel, Conversation, Finished, Job, Record, SandboxError};
+pub use live::{Audience, Screen};
 use pool::Pool;
 
 use crate::model::isolation::{Accounting, Isolation, Policy};
 
 /// The most processes and threads that one run may have at once.
 const TASK_LIMIT: usize = 512;
+
+/// How the path of a scratch folder ends, at every level.
+pub const SCRATCH_NAME: &str = "scratch";
 
 pub struct Settings {
     pub policy: Policy,
@@ -47,6 +53,7 @@ pub struct Sandbox {
     refusals: Vec<Gap>,
     gate: Gate,
     idle: Mutex<Pool>,
+    cancel: OnceLock<Cancel>,
 }
 
 impl Sandbox {
@@ -75,7 +82,7 @@ impl Sandbox {
                         Gate::new(settings.slots),
                         Mutex::new(Pool::new(container, settings.slots)),
                     );
-                    return Ok(Self { blueprint, refusals, gate, idle });
+                    return Ok(Self { blueprint, refusals, gate, idle, cancel: OnceLock::new() });
                 }
                 Err(cause) => refusals.push(gaps::refused(level, &cause.to_string())),
             }
@@ -104,8 +111,17 @@ impl Sandbox {
         self.blueprint.cgroup.as_ref().map_or(Accounting::ProcessTree, cgroup::Paths::accounting)
     }
 
+    /// From now on, `cancel` does to all runs what Ctrl-C does.
+    pub fn obey(&self, cancel: &Cancel) {
+        self.cancel.get_or_init(|| cancel.clone());
+    }
+
     pub fn interrupted(&self) -> bool {
-        interrupt::happened()
+        interrupt::happened() || self.cancel.get().is_some_and(Cancel::is_cancelled)
+    }
+
+    fn is_unwanted(&self, job: &Job) -> bool {
+        self.interrupted() || job.cancel.as_ref().is_some_and(Cancel::is_cancelled)
     }
 
     /// Why no better level is in force, then what this one leaves open.
@@ -115,9 +131,25 @@ impl Sandbox {
 
     pub fn run(&self, job: &Job) -> Result<Finished, SandboxError> {
         let turn = self.gate.enter(job.alone);
-        let mut finished = self.in_containers([job], |[container]| run::run(container, job))?;
+        let mut finished = self.in_containers([job], |[container]| {
+            run::run(container, job, &|| self.is_unwanted(job))
+        })?;
         finished.outcome.crowded = turn.was_crowded();
         Ok(finished)
+    }
+
+    /// As [`Self::run`], but the output goes to the audience and is not in the result.
+    pub fn attend(&self, job: &Job, audience: &Audience) -> Result<Finished, SandboxError> {
+        let _turn = self.gate.enter(job.alone);
+        self.in_containers([job], |[container]| {
+            match live::attend(container, job, audience, &|| self.is_unwanted(job)) {
+                // Its input is gone, so it cannot be tried again.
+                Err(Fault::Lost(cause)) => {
+                    Err(Fault::Final(SandboxError::Host(format!("the sandbox failed: {cause}"))))
+                }
+                result => result,
+            }
+        })
     }
 
     /// Takes one slot. `program.alone` and `program.cancel` hold for both; `stdin` is ignored.
@@ -131,7 +163,14 @@ impl Sandbox {
     ) -> Result<Conversation, SandboxError> {
         let turn = self.gate.enter(program.alone);
         let mut conversation = self.in_containers([program, interactor], |containers| {
-            converse::converse(containers, [program, interactor], sparing_exits, record)
+            let is_unwanted = &|| self.is_unwanted(program);
+            converse::converse(
+                containers,
+                [program, interactor],
+                sparing_exits,
+                record,
+                is_unwanted,
+            )
         })?;
         conversation.program.outcome.crowded = turn.was_crowded();
         conversation.interactor.outcome.crowded = conversation.program.outcome.crowded;
@@ -146,7 +185,7 @@ impl Sandbox {
     ) -> Result<T, SandboxError> {
         let job = jobs[0];
         let attempt = |reuse: bool| {
-            if run::is_unwanted(job) {
+            if self.is_unwanted(job) {
                 return Err(Fault::Final(SandboxError::Interrupted));
             }
             let mut containers = Vec::new();
@@ -170,7 +209,7 @@ impl Sandbox {
             result => result,
         };
         match result {
-            _ if run::is_unwanted(job) => Err(SandboxError::Interrupted),
+            _ if self.is_unwanted(job) => Err(SandboxError::Interrupted),
             Ok(result) => Ok(result),
             Err(Fault::Final(error)) => Err(error),
             Err(Fault::Lost(cause)) => {

@@ -10,7 +10,7 @@ use super::container::{Container, Fault};
 use super::system::wait_for;
 use super::transfer::{ErrorStream, SharedScratch, output_file, sealed_input};
 use super::wire::{Notice, Order, Report, Request, Stop};
-use super::{Cancel, Finished, Job, SandboxError, TASK_LIMIT, interrupt};
+use super::{Finished, Job, SandboxError, TASK_LIMIT};
 use crate::files::Blob;
 use crate::model::limits::ByteSize;
 use crate::model::outcome::{Ending, Limit, Outcome, Usage};
@@ -21,13 +21,13 @@ pub const ATTENTION: Duration = Duration::from_millis(20);
 /// Room in the scratch folder beyond the job's files and its output limit.
 const SPARE_SCRATCH: u64 = 16 << 20;
 
-pub fn is_unwanted(job: &Job) -> bool {
-    interrupt::happened() || job.cancel.as_ref().is_some_and(Cancel::is_cancelled)
-}
-
-pub fn run(container: &Container, job: &Job) -> Result<Finished, Fault> {
+pub fn run(
+    container: &Container,
+    job: &Job,
+    is_unwanted: &dyn Fn() -> bool,
+) -> Result<Finished, Fault> {
     let (stdin, stdout) = (sealed_input(&job.stdin)?, output_file()?);
-    let mut run = Run::begin(container, job, [stdin.as_fd(), stdout.as_fd()], None)?;
+    let mut run = Run::begin(container, job, &[stdin.as_fd(), stdout.as_fd()], None)?;
     let report = loop {
         let mut sources = run.sources();
         wait_for(&mut sources, ATTENTION)?;
@@ -35,7 +35,7 @@ pub fn run(container: &Container, job: &Job) -> Result<Finished, Fault> {
         if let Some(Notice::Ended(report)) = run.attend(ready)? {
             break report;
         }
-        if is_unwanted(job) {
+        if is_unwanted() {
             run.stop()?;
         }
     };
@@ -49,17 +49,18 @@ pub fn run(container: &Container, job: &Job) -> Result<Finished, Fault> {
 pub struct Run<'a> {
     pub container: &'a Container,
     job: &'a Job,
-    stderr: ErrorStream,
+    pub stderr: ErrorStream,
     scratch: Option<SharedScratch>,
     stopping: bool,
 }
 
 impl<'a> Run<'a> {
+    /// `streams` are stdin, stdout and, if the caller reads it, stderr.
     /// One side of a conversation has `patience`: wall time beyond its own limit.
     pub fn begin(
         container: &'a Container,
         job: &'a Job,
-        [stdin, stdout]: [BorrowedFd; 2],
+        streams: &[BorrowedFd],
         patience: Option<Duration>,
     ) -> Result<Self, Fault> {
         let stderr = ErrorStream::new()?;
@@ -75,12 +76,15 @@ impl<'a> Run<'a> {
             cpu: job.limits.cpu_cutoff(),
             wall: job.limits.wall + patience.unwrap_or_default(),
             memory: job.limits.memory.0,
+            stack: job.stack.map(|size| size.0),
             output: job.limits.output.0,
             scratch: (job.limits.output.0 + furniture + SPARE_SCRATCH).next_multiple_of(1 << 20),
             shares_scratch,
             reports_progress: patience.is_some(),
+            is_attended: streams.len() > 2,
         };
-        container.send(&Order::Run(request), &[stdin, stdout, stderr.pipe.writer.as_fd()])?;
+        let errors = streams.get(2).copied().unwrap_or(stderr.pipe.writer.as_fd());
+        container.send(&Order::Run(request), &[streams[0], streams[1], errors])?;
         let mut scratch = None;
         if shares_scratch {
             let folder = container.receive()?.1.pop();

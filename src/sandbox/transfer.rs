@@ -76,6 +76,11 @@ impl ErrorStream {
     pub fn drain(&mut self) {
         // It ends with `WouldBlock`, and keeps what it read until then.
         let _ = (&self.pipe.reader).take(1 << 20).read_to_end(&mut self.kept);
+        self.keep(&[]);
+    }
+
+    pub fn keep(&mut self, bytes: &[u8]) {
+        self.kept.extend(bytes);
         let excess = self.kept.len().saturating_sub(2 * Self::HALF);
         if excess > 0 {
             self.kept.drain(Self::HALF..Self::HALF + excess);

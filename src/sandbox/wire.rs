@@ -42,6 +42,8 @@ pub enum Order {
     Stop,
     /// This much time, in all, does not count against the wall limit.
     Excuse(Duration),
+    /// Stop the wall clock, or start it again.
+    Pause(bool),
     /// Send [`Notice::Starved`] once the program waits for input.
     WatchForHunger,
     /// The judge is done with the scratch folder.
@@ -56,12 +58,15 @@ pub struct Request {
     pub cpu: Duration,
     pub wall: Duration,
     pub memory: u64,
+    pub stack: Option<u64>,
     pub output: u64,
     pub scratch: u64,
     /// Send [`Notice::Scratch`], wait for [`Order::Go`], and keep the folder until [`Order::Release`].
     pub shares_scratch: bool,
     /// Send [`Notice::Busy`] as the run goes on.
     pub reports_progress: bool,
+    /// Its streams may be pseudo-terminals.
+    pub is_attended: bool,
 }
 
 #[derive(Serialize, Deserialize)]

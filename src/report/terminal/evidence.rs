@@ -97,7 +97,7 @@ impl Renderer {
         gutter.passage(label, lines, quote::around_first_error(lines, self.most(MESSAGE_LINES)))
     }
 
-    fn gutter(&self, indent: usize, diff: &[DiffLine]) -> Gutter {
+    pub(super) fn gutter(&self, indent: usize, diff: &[DiffLine]) -> Gutter {
         let numbers = diff::numbers(diff).iter().map(String::len).max().unwrap_or(0);
         let labels = (indent + "stderr".len()).max(numbers + 2);
         Gutter { labels, screen: self.width, whole_words: self.verbose() }
@@ -108,13 +108,13 @@ impl Renderer {
     }
 
     /// The first line of a message as prose, and any others quoted.
-    fn reason(&self, lead: &str, message: &str, gutter: Gutter) -> String {
+    pub(super) fn reason(&self, lead: &str, message: &str, gutter: Gutter) -> String {
         let lines = lines_of(message);
         let Some((first, others)) = lines.split_first() else { return String::new() };
         paragraph(lead, &escape(first), self.width) + &self.tool_text("", others, gutter)
     }
 
-    fn hint(&self, hint: Option<&str>, gutter: Gutter) -> String {
+    pub(super) fn hint(&self, hint: Option<&str>, gutter: Gutter) -> String {
         let lead = format!("{} ", right(&paint(HINT, "hint:"), gutter.labels + 2));
         hint.map(|hint| paragraph(&lead, &escape(hint), self.width)).unwrap_or_default()
     }

@@ -106,6 +106,11 @@ impl Renderer {
                 Entry::Brief(_) => {
                     let is_news = said.insert(&test.message) || !test.verdict.is_failure();
                     let message = if is_news { test.message.trim_ascii() } else { "" };
+                    // The further lines of a crash quote the source.
+                    let message = message
+                        .split_once('\n')
+                        .filter(|_| test.verdict == Verdict::Re)
+                        .map_or(message, |(first, _)| first);
                     let remarks = self.remarks(test).into_iter().chain([escape(message)]);
                     let remarks: Vec<_> = remarks.filter(|remark| !remark.is_empty()).collect();
                     text += &self.annotated(&head, &remarks.join("; "), test.verdict, &lead);

@@ -9,6 +9,7 @@ mod evidence;
 pub mod figures;
 pub mod layout;
 mod listing;
+mod local;
 mod progress;
 mod quote;
 mod scoreboard;
@@ -23,7 +24,7 @@ use std::collections::HashMap;
 use std::sync::{Mutex, PoisonError};
 
 pub use progress::Progress;
-pub use visible::escape;
+pub use visible::{Harmless, escape};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Detail {

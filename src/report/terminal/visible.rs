@@ -1,5 +1,7 @@
 //! Makes users' text harmless, and what cannot be seen in it visible.
 
+use crate::text::decode;
+
 /// One line of users' text, with control and invisible characters spelled out.
 pub fn escape(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());
@@ -54,4 +56,44 @@ fn draws_nothing(character: char) -> bool {
             | 0x1D173..=0x1D17A
             | 0xE0000..=0xE0FFF
     )
+}
+
+/// Makes a stream harmless piece by piece. Line breaks and tabs keep their effect.
+#[derive(Default)]
+pub struct Harmless {
+    /// The start of a character whose end is yet to come.
+    partial: Vec<u8>,
+    is_mid_line: bool,
+}
+
+impl Harmless {
+    pub fn next(&mut self, bytes: &[u8]) -> String {
+        let mut bytes = [&self.partial, bytes].concat();
+        let last = bytes.utf8_chunks().last().map_or(&[][..], |chunk| chunk.invalid());
+        let is_partial = str::from_utf8(last).is_err_and(|error| error.error_len().is_none());
+        self.partial = bytes.split_off(bytes.len() - if is_partial { last.len() } else { 0 });
+        self.is_mid_line = bytes.last().map_or(self.is_mid_line, |last| *last != b'\n');
+        let mut shown = String::with_capacity(bytes.len());
+        for character in decode(&bytes).chars() {
+            match spelling(character).filter(|_| !matches!(character, '\n' | '\t')) {
+                Some(spelled) => shown.push_str(&spelled),
+                None => shown.push(character),
+            }
+        }
+        shown
+    }
+
+    /// What is left, and a line break if the stream did not end with one.
+    pub fn finish(self) -> String {
+        let is_mid_line = self.is_mid_line || !self.partial.is_empty();
+        decode(&self.partial) + if is_mid_line { "\n" } else { "" }
+    }
+}
+
+#[test]
+fn a_stream_may_be_cut_inside_a_character() {
+    let mut stream = Harmless::default();
+    let pieces = [&b"a\t\xE2\x82"[..], b"\xAC\x1B[6n\n\xC2", b"\x9B\xFF", b"\xE2"];
+    let shown: String = pieces.map(|piece| stream.next(piece)).concat();
+    assert_eq!(shown + &stream.finish(), "a\t€\\x1B[6n\n<U+009B>\\xFF\\xE2\n");
 }

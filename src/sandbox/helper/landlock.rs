@@ -3,7 +3,7 @@
 //! The calls are made directly, because the last rule is added between `vfork` and `exec`.
 
 use std::ffi::OsString;
-use std::fs;
+use std::fs::{self, File};
 use std::io;
 use std::os::fd::{AsFd, AsRawFd, BorrowedFd, FromRawFd, OwnedFd};
 use std::path::{Path, PathBuf};
@@ -87,7 +87,12 @@ impl Rules {
         }
     }
 
-    pub fn for_run(&self, scratch: BorrowedFd) -> io::Result<Ruleset> {
+    /// `terminals` are among its streams, and may be opened again as `/dev/stdin` and the like.
+    pub fn for_run<'a>(
+        &self,
+        scratch: BorrowedFd,
+        terminals: impl Iterator<Item = &'a File>,
+    ) -> io::Result<Ruleset> {
         // Thirteen rights at first; then moving between folders, and truncation.
         let handled: u64 = (1 << (12 + self.abi.min(ABI_TRUNCATE))) - 1;
         let scoped = if self.abi >= ABI_SIGNALS { SCOPE_SIGNAL } else { 0 };
@@ -107,6 +112,11 @@ impl Rules {
         let ruleset = Ruleset(unsafe { OwnedFd::from_raw_fd(made as i32) });
         for (file, rights) in &self.granted {
             ruleset.allow(file.as_fd(), *rights).doing("adding a Landlock rule")?;
+        }
+        for terminal in terminals {
+            ruleset
+                .allow(terminal.as_fd(), READ_FILE | WRITE_FILE)
+                .doing("adding a Landlock rule")?;
         }
         ruleset.allow(scratch, handled & !MAKE_DEVICES).doing("adding a Landlock rule")?;
         Ok(ruleset)

@@ -21,8 +21,9 @@ pub struct Meter {
     tree_cpu: Duration,
     /// Spent waiting for a CPU.
     waited: Duration,
-    /// Spent waiting for the other side of a conversation.
+    /// Spent waiting for the other side of a conversation, or for the user.
     pub excused: Duration,
+    paused_since: Option<Instant>,
     sampled_peak: u64,
     reaped_peak: u64,
     /// How much of `reaped_peak` may be mapped input.
@@ -40,11 +41,21 @@ impl Meter {
             tree_cpu: Duration::ZERO,
             waited: Duration::ZERO,
             excused: Duration::ZERO,
+            paused_since: None,
             sampled_peak: 0,
             reaped_peak: 0,
             input_span: 0,
             input_length,
         }
+    }
+
+    pub fn pause(&mut self, is_paused: bool) {
+        self.excused = self.all_excused();
+        self.paused_since = is_paused.then(Instant::now);
+    }
+
+    fn all_excused(&self) -> Duration {
+        self.excused + self.paused_since.map(|since| since.elapsed()).unwrap_or_default()
     }
 
     pub fn add(&mut self, reaped: &Reaped) {
@@ -118,7 +129,7 @@ impl Meter {
 
     /// Threads can wait while others of the run compute, and that time does count.
     pub fn wall(&self, elapsed: Duration, cpu: Duration) -> Duration {
-        elapsed.saturating_sub(self.waited + self.excused).max(cpu.min(elapsed))
+        elapsed.saturating_sub(self.waited + self.all_excused()).max(cpu.min(elapsed))
     }
 
     pub fn memory(&self) -> u64 {
@@ -132,7 +143,7 @@ impl Meter {
         } else if cpu > request.cpu {
             Some(Stop::Cpu)
         } else if self.wall(elapsed, cpu) > request.wall
-            || elapsed > request.wall * MOST_STRETCH + self.excused
+            || elapsed > request.wall * MOST_STRETCH + self.all_excused()
         {
             Some(Stop::Wall)
         } else {

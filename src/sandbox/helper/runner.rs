@@ -1,7 +1,7 @@
 //! Sets a container up, then takes one run after another.
 
 use std::fs::File;
-use std::io;
+use std::io::{self, IsTerminal};
 use std::os::fd::{AsFd, OwnedFd};
 use std::path::Path;
 use std::time::Duration;
@@ -21,9 +21,9 @@ use super::watch::Watch;
 use super::{policy, tree};
 use crate::files::Blob;
 use crate::model::isolation::Isolation;
-use crate::sandbox::TASK_LIMIT;
 use crate::sandbox::cgroup::Cgroup;
 use crate::sandbox::wire::{Channel, Notice, Order, Request, Setup};
+use crate::sandbox::{SCRATCH_NAME, TASK_LIMIT};
 
 /// Room in a cgroup for page tables, pipes and the like, which are not the program's memory.
 const KERNEL_MEMORY: u64 = 64 << 20;
@@ -63,7 +63,7 @@ pub fn serve(
     let pass = Pass::random()?;
     let (path, is_mount) = match &walls {
         Walls::Namespaces(root) => (root.scratch(), true),
-        _ => (folder.join("scratch"), false),
+        _ => (folder.join(SCRATCH_NAME), false),
     };
     identity.prepare()?;
     let mut signal_guard = None;
@@ -103,7 +103,11 @@ impl Runner<'_> {
                 Order::Run(request) => self.run(&request, descriptors)?,
                 Order::Release => self.tidy()?,
                 // These crossed with the end of their run.
-                Order::Go | Order::Stop | Order::Excuse(_) | Order::WatchForHunger => {}
+                Order::Go
+                | Order::Stop
+                | Order::Excuse(_)
+                | Order::Pause(_)
+                | Order::WatchForHunger => {}
             }
         }
     }
@@ -209,7 +213,8 @@ impl Runner<'_> {
         let mut tries = 100;
         loop {
             if let Walls::Landlock(rules) = &self.walls {
-                launch.ruleset = Some(rules.for_run(launch.scratch)?);
+                let terminals = streams.iter().filter(|it| request.is_attended && it.is_terminal());
+                launch.ruleset = Some(rules.for_run(launch.scratch, terminals)?);
             }
             match launch.spawn()? {
                 Err(libc::ETXTBSY) if tries > 0 => std::thread::sleep(Duration::from_millis(5)),

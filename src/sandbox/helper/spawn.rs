@@ -105,8 +105,9 @@ impl Launch<'_> {
         let host = rustix::system::sysinfo();
         // Well past the memory limit, so that endless recursion meets that limit first. But threads get
         // stacks of this size too, and the kernel refuses one that is larger than the machine.
-        let stack = (request.memory + request.memory / 4)
-            .max(1 << 30)
+        let stack = request
+            .stack
+            .unwrap_or((request.memory + request.memory / 4).max(1 << 30))
             .min(host.totalram * u64::from(host.mem_unit) / 4 * 3);
         [
             (Resource::Stack, stack & !0xFFFF),

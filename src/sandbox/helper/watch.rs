@@ -103,6 +103,7 @@ impl Watch<'_> {
             if ordered {
                 match self.channel.receive().map(|(order, _)| order) {
                     Ok(Order::Excuse(time)) => self.meter.excused = time,
+                    Ok(Order::Pause(is_paused)) => self.meter.pause(is_paused),
                     Ok(Order::WatchForHunger) => {
                         next_sample = self.meter.elapsed();
                         last_worked = Some(next_sample);

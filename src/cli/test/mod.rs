@@ -1,10 +1,14 @@
 //! `judge test`.
 
+mod inputs;
+mod watch;
+
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
+use self::watch::Round;
 use super::console::Console;
 use super::options::{HostOptions, ProblemOptions};
 use super::report_files::ReportFiles;
@@ -12,12 +16,12 @@ use super::session::{Session, StoredAnswers, final_report, must_exist};
 use super::stress::{ShrinkOptions, ShrunkTest, shrink_first_failure};
 use super::{Abort, Exit};
 use crate::files::{check_writable, write_atomically};
-use crate::grade::{Entry, Graded, Jury, Plan, grade_all, problem_summary};
+use crate::grade::{Engine, Entry, Graded, Interrupted, Jury, Plan, grade_all, problem_summary};
 use crate::model::diagnostic::Diagnostic;
 use crate::model::event::Event;
 use crate::model::isolation::Policy;
 use crate::model::problem::Problem;
-use crate::model::results::Report;
+use crate::model::results::{Report, TestResult};
 use crate::model::verdict::Verdict;
 use crate::program::Role;
 use crate::report::terminal::escape;
@@ -41,6 +45,12 @@ pub struct Arguments {
     /// Run every test, which is the default
     #[arg(long)]
     all_tests: bool,
+    /// Run again whenever the solution, what it includes or the problem is saved
+    #[arg(long, conflicts_with = "save")]
+    watch: bool,
+    /// Build with sanitizers, relax the limits, and show the line of a crash (C, C++ and Rust)
+    #[arg(long)]
+    debug: bool,
     /// Save all that the solution and the interactor say to each other
     #[arg(long, value_name = "FILE")]
     transcript: Option<PathBuf>,
@@ -65,6 +75,13 @@ struct Document {
 }
 
 pub fn run(arguments: &Arguments, console: &Console) -> Result<Exit, Abort> {
+    match arguments.watch {
+        true => watch::run(arguments, console),
+        false => test_once(arguments, console, &mut Round::default()),
+    }
+}
+
+fn test_once(arguments: &Arguments, console: &Console, round: &mut Round) -> Result<Exit, Abort> {
     let session = Session::open(console)?;
     arguments.reports.check()?;
     session.check_options(&arguments.overrides, arguments.language.as_deref())?;
@@ -83,6 +100,7 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Exit, Abort> {
         Policy::Preferred,
         problems.iter().map(|problem| problem.folder.as_path()),
     )?;
+    engine.sandbox.obey(&round.superseded);
     let juries: Vec<Jury> =
         problems.into_iter().map(|problem| Jury::new(&engine, problem)).collect();
     let entry = |(path, index): (&PathBuf, usize)| Entry {
@@ -104,7 +122,13 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Exit, Abort> {
             event => console.progress.observe(event),
         },
     };
-    let graded = grade_all(&engine, &entries, plan)?;
+    let graded = match round.last_failures.is_empty() {
+        true => grade_all(&engine, &entries, plan)?,
+        false => grade_last_failures_first(&engine, &entries, plan, round, console)?,
+    };
+    for (entry, graded) in entries.iter().zip(&graded) {
+        round.remember(&entry.path, &graded.result);
+    }
 
     let mut exit = match Verdict::overall(graded.iter().map(|graded| graded.result.verdict)) {
         Verdict::Ac => Exit::Success,
@@ -127,6 +151,9 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Exit, Abort> {
             exit = exit.max(code);
             shrunk.push(test);
         }
+        if round.superseded.is_cancelled() {
+            return Err(Abort::Interrupted);
+        }
         if engine.sandbox.interrupted() {
             console.report(Diagnostic::error("interrupted"));
             exit = Exit::Interrupted;
@@ -141,6 +168,23 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Exit, Abort> {
     exit = exit.max(arguments.reports.write(&mut report, console));
     console.whole_document(&Document { report, shrunk });
     Ok(exit)
+}
+
+fn grade_last_failures_first<'a>(
+    engine: &Engine,
+    entries: &[Entry<'a>],
+    plan: Plan<'a>,
+    round: &Round,
+    console: &Console,
+) -> Result<Vec<Graded>, Interrupted> {
+    let grade = |entry: &Entry<'a>| {
+        let first = round.last_failures.get(&entry.path).map(String::as_str);
+        let show = |test: &TestResult| console.show(|renderer| renderer.retried(test));
+        let graded = entry.grade_starting_with(engine, plan, first, show)?;
+        (plan.observer)(Event::Graded(&graded.result));
+        Ok(graded)
+    };
+    entries.iter().map(grade).collect()
 }
 
 /// The distinct problems, and for each solution the index of its own.
@@ -160,17 +204,12 @@ fn load_problems(
             let mut problem =
                 session.load(&place, &arguments.overrides, StoredAnswers::Overridden)?;
             arguments.shrinking.apply(&mut problem)?;
+            problem.building.debugs_solution = arguments.debug;
             problems.push(problem);
             places.push(place);
         }
-        if !problems[index].output_only
-            && arguments.language.is_none()
-            && !session.languages.recognizes(solution)
-        {
-            return Err(Diagnostic::error(
-                "is in no known language and is not an executable; name one with --language",
-            )
-            .in_file(solution));
+        if !problems[index].output_only {
+            session.languages.check_known(solution, arguments.language.as_deref())?;
         }
         indices.push(index);
     }
