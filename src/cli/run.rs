@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::fs::File;
 use std::io::{self, IsTerminal, Read, Seek};
 use std::os::fd::AsFd;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::thread;
 use std::time::Duration;
 
@@ -222,7 +222,7 @@ fn read_whole(stdin: File) -> Result<io::Result<Blob>, Abort> {
     Ok(reading.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
 }
 
-fn show_output_file(name: &PathBuf, finished: &Finished, stdout: &mut Relay) -> Result<(), Abort> {
+fn show_output_file(name: &Path, finished: &Finished, stdout: &mut Relay) -> Result<(), Abort> {
     match finished.collected.iter().find(|(found, _)| found == name) {
         Some((_, output)) => {
             let unreadable = |error| Abort::Failed(Diagnostic::unreadable(name, error));

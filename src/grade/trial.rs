@@ -175,7 +175,7 @@ impl Jury<'_> {
                         && let Some(crash) = program.crash(&played.stderr)
                     {
                         (finding.message, finding.hint) = (crash.message, None);
-                        played.stderr.truncate(crash.report_start);
+                        played.stderr.truncate(crash.own_stderr);
                     }
                     result.stderr = end_of(&played.stderr);
                     if terms.record == Record::Everything {

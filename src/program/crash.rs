@@ -31,8 +31,8 @@ pub type Listing = BTreeMap<PathBuf, (PathBuf, Blob)>;
 pub struct Crash {
     /// `file:line: cause`, and on further lines the source.
     pub message: String,
-    /// How much of stderr came before the report.
-    pub report_start: usize,
+    /// How much of stderr is worth showing beside the message.
+    pub own_stderr: usize,
 }
 
 #[derive(PartialEq)]
@@ -75,8 +75,12 @@ pub fn read(stderr: &[u8], listing: &Listing) -> Option<Crash> {
     let is_preamble = |line: &&String| {
         line.bytes().all(|byte| byte == b'=') || *line == "AddressSanitizer:DEADLYSIGNAL"
     };
-    let own_lines = start - before.iter().rev().take_while(is_preamble).count();
-    Some(Crash { message, report_start: raw_lines().take(own_lines).map(<[u8]>::len).sum() })
+    // A panic's own words may take several lines.
+    let own_lines = match report.iter().position(|line| line == "stack backtrace:") {
+        Some(words) => start + words,
+        None => start - before.iter().rev().take_while(is_preamble).count(),
+    };
+    Some(Crash { message, own_stderr: raw_lines().take(own_lines).map(<[u8]>::len).sum() })
 }
 
 /// `None` unless a report starts at that line.
@@ -97,7 +101,7 @@ fn cause_at(lines: &[String], at: usize) -> Option<String> {
             "SEGV" | "BUS" => "invalid memory access".to_owned(),
             "FPE" => "arithmetic error".to_owned(),
             "ILL" => "illegal instruction".to_owned(),
-            _ if kind.contains(' ') => kind.to_owned(),
+            _ if kind.starts_with("requested allocation") => "asked for too much memory".to_owned(),
             _ => kind.replace('-', " "),
         }
     };
@@ -162,5 +166,5 @@ fn a_library_file_of_the_same_name_is_not_the_authors() {
         at /tmp/scratch/judge-1/scratch/./abort.c:2:7\n    at abort.c:9\n";
     let crash = read(report.as_bytes(), &listing).unwrap();
     assert_eq!(crash.message, "my/abort.c:2: aborted\nb");
-    assert_eq!(&report[..crash.report_start], "mine\n");
+    assert_eq!(&report[..crash.own_stderr], "mine\n");
 }

@@ -1,0 +1,163 @@
+use std::fs;
+use std::thread::sleep;
+use std::time::{Duration, Instant};
+
+use crate::session::{PATIENCE, Session};
+use crate::support::{Folder, each};
+
+const SUM: &str = "print(sum(map(int, input().split())))\n";
+const ROUND_OVER: &str = "Ctrl-C ends\n";
+/// Long enough for two surveys.
+const A_WHILE: Duration = Duration::from_millis(900);
+
+#[track_caller]
+fn round_says(session: &mut Session, words: &str) {
+    session.expect(words);
+    session.expect(ROUND_OVER);
+}
+
+#[test]
+fn every_way_of_saving_starts_a_round_and_nothing_else_does() {
+    let folder = Folder::new();
+    folder.write("1.in", "1 2\n").write("1.ans", "3\n").write("a.py", SUM);
+    let mut session = Session::on_pipes(&folder, "test a.py --watch");
+    round_says(&mut session, "1/1 passed");
+
+    for name in [".a.py.swp", "a.py~", "4913", "report.html", "notes.txt", "b.py"] {
+        folder.write(name, "x");
+    }
+    session.stays_silent(A_WHILE);
+
+    folder.write("a.py.tmp", "print(4)");
+    fs::rename(folder.path("a.py.tmp"), folder.path("a.py")).unwrap();
+    session.expect("a.py changed");
+    round_says(&mut session, "found `4`");
+
+    fs::remove_file(folder.path("a.py")).unwrap();
+    sleep(Duration::from_millis(50));
+    (0..=5).for_each(|number| _ = folder.write("a.py", format!("print({number})")));
+    round_says(&mut session, "found `5`");
+    session.stays_silent(A_WHILE);
+
+    folder.write("a.py", "import helper");
+    round_says(&mut session, "No module named");
+    folder.write("helper.py", "print(6)");
+    round_says(&mut session, "found `6`");
+    folder.write("helper.py", SUM);
+    round_says(&mut session, "1/1 passed");
+    folder.write("2.ans", "5\n").write("2.in", "2 2\n");
+    round_says(&mut session, "1/2 passed");
+    folder.write("2.ans", "4\n");
+    round_says(&mut session, "2/2 passed");
+    session.interrupt();
+    session.exits(130);
+}
+
+#[test]
+fn it_outlasts_whatever_is_broken() {
+    let folder = Folder::sum_workspace();
+    folder.write("sum.py", "print(");
+    let mut session = Session::on_a_terminal(&folder, "test sum.py --watch");
+    session.expect("did not compile");
+    folder.write("sum.py", SUM);
+    session.expect("1/1 passed");
+    for (name, mended) in [("problems/sum/problem.toml", ""), ("judge.toml", ""), ("sum.py", SUM)] {
+        match name {
+            "sum.py" => fs::remove_file(folder.path(name)).unwrap(),
+            _ => _ = folder.write(name, "nonsense = 1"),
+        }
+        session.expect(&format!("error: {name}"));
+        folder.write(name, mended);
+        session.expect("1/1 passed");
+    }
+    session.send("\x03");
+    session.exits(130);
+    folder.judge("test mistyped.py --watch").exits(2);
+}
+
+#[test]
+fn its_own_transcript_starts_no_round() {
+    let folder = Folder::new();
+    let settings = "[interactor]\nprogram = 'talk.py'\nprotocol = 'kattis'";
+    folder.write("problem.toml", settings).write("talk.py", "input(); exit(42)");
+    folder.write("tests/1.in", "1\n").write("mine/main.py", "print(1)");
+    let mut session = Session::on_pipes(&folder, "test mine --watch --transcript mine/said.txt");
+    round_says(&mut session, "1/1 passed");
+    session.stays_silent(A_WHILE);
+    folder.write("talk.py", "input(); exit(43)");
+    round_says(&mut session, "0/1 passed");
+}
+
+fn descendants(parent: u32) -> Vec<u32> {
+    let threads = fs::read_dir(format!("/proc/{parent}/task")).into_iter().flatten().flatten();
+    let lists: String =
+        threads.filter_map(|it| fs::read_to_string(it.path().join("children")).ok()).collect();
+    let children = lists.split_whitespace().map(|child| child.parse().unwrap());
+    children.flat_map(|child| [vec![child], descendants(child)].concat()).collect()
+}
+
+fn sleeper_below(session: &Session) -> u32 {
+    let sleeps = |id: &u32| fs::read(format!("/proc/{id}/comm")).is_ok_and(|it| it == b"sleep\n");
+    let started = Instant::now();
+    while started.elapsed() < PATIENCE {
+        match descendants(session.id()).into_iter().find(sleeps) {
+            Some(id) => return id,
+            None => sleep(Duration::from_millis(20)),
+        }
+    }
+    panic!("the program never started");
+}
+
+#[test]
+fn a_save_cancels_a_run_or_a_build_and_leaves_no_process() {
+    let folder = Folder::new().with_own_cache();
+    let settings = "tools.time_limit = 200\n[languages.shell]\nextensions = ['sh']\n\
+                    compile = 'sh {main} build'\nrun = 'sh {main} run'";
+    folder.write("judge.toml", settings).write("1.in", "").write("1.ans", "3\n");
+    folder.write("a.sh", "echo 3");
+    let mut session = Session::on_pipes(&folder, "test a.sh --watch --time-limit 200");
+    round_says(&mut session, "1/1 passed");
+    for stage in ["build", "run"] {
+        // Longer than the test waits.
+        folder.write("a.sh", format!("if [ $1 = {stage} ]; then sleep 150; fi"));
+        let sleeper = sleeper_below(&session);
+        folder.write("a.sh", "echo 3");
+        assert!(!session.expect("1/1 passed").contains("error"));
+        assert!(fs::metadata(format!("/proc/{sleeper}")).is_err());
+    }
+}
+
+fn three_tests() -> Folder {
+    let folder = Folder::new();
+    for name in ["1", "2", "3"] {
+        folder.write(format!("{name}.in"), name).write(format!("{name}.ans"), name);
+    }
+    folder.write("a.py", "print(min(2, int(input())))");
+    folder
+}
+
+#[test]
+fn the_last_failure_is_shown_before_the_other_tests_end() {
+    let folder = three_tests();
+    let mut session = Session::on_pipes(&folder, "test a.py --watch -j1 --time-limit 200");
+    round_says(&mut session, "2/3 passed");
+    folder.write("a.py", "print(");
+    round_says(&mut session, "did not compile");
+    folder.write("a.py", "import time\nif input() != '3': time.sleep(150)\nprint(3)");
+    session.expect("AC  3 (failed last time)");
+    session.interrupt();
+    session.exits(130);
+}
+
+#[test]
+fn each_round_is_a_line_of_json_with_the_usual_results() {
+    let folder = three_tests();
+    let mut session = Session::on_pipes(&folder, "test a.py --watch --json --fail-fast");
+    for (source, verdicts) in [("print(1)", "AC AC WA"), ("print(input())", "AC WA SKIP")] {
+        session.expect(r#"{"schema":1,"#);
+        let document: serde_json::Value =
+            serde_json::from_str(&format!("{{{}", session.expect("\n"))).unwrap();
+        assert_eq!(each(&document["results"][0]["tests"], "verdict"), verdicts);
+        folder.write("a.py", source);
+    }
+}
