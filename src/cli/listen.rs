@@ -11,11 +11,10 @@ use super::session::Session;
 use super::{Abort, Exit};
 use crate::listen::{Arrival, Placed, Refusal, Server, Task, Template, place};
 use crate::model::diagnostic::Diagnostic;
-use crate::model::isolation::Policy;
 use crate::program::Languages;
 use crate::report::terminal::escape;
 use crate::report::terminal::style::{BOLD, DIM, GOOD, paint};
-use crate::sandbox::{Sandbox, Settings};
+use crate::sandbox::interrupt;
 use crate::text::counted;
 use crate::workspace::PROBLEMS_FOLDER;
 
@@ -61,13 +60,11 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Exit, Abort> {
         problems: Vec::new(),
         exit: Exit::Success,
     };
-    // Nothing runs in it: it is what notices Ctrl-C.
-    let signals = Sandbox::start(Settings { policy: Policy::Off, slots: 1, hidden: Vec::new() })
-        .map_err(|error| Diagnostic::error(error.to_string()))?;
+    interrupt::listen();
     let mut server = bind(arguments.port)?;
     inbox.announce(server.port);
     while !(arguments.once && inbox.has_whole_batch) {
-        if signals.interrupted() {
+        if interrupt::happened() {
             inbox.exit = Exit::Interrupted;
             break;
         }
