@@ -44,6 +44,36 @@ fn batches_depend_on_batches_and_everything_on_cases_without_points() {
 }
 
 #[test]
+fn the_verdict_is_the_gravest_failure_among_the_cases_that_dmoj_runs() {
+    let (wrong, crash) = ("{in: 2, out: 1}", "{in: 3}");
+    for (cases, expected) in [
+        (format!("[{wrong}, {crash}]"), "RE"),
+        (format!("[{{batched: [{wrong}, {crash}]}}]"), "WA"),
+        (format!("[{{batched: [{wrong}]}}, {crash}]"), "RE"),
+        (format!("[{{batched: [{wrong}]}}, {{batched: [{crash}], dependencies: [1]}}]"), "WA"),
+        (format!("[{wrong}, {crash}]\npoints: 0"), "WA"),
+    ] {
+        let folder = problem(&format!("test_cases: {cases}"));
+        folder.write("in/s.py", "n = int(input())\nprint(n)\nassert n < 3\n");
+        for (command, code) in [("test in/s.py", 1), ("grade in --sandbox preferred", 0)] {
+            let report = folder.json(&format!("{command} -p p"), code);
+            assert_eq!(report["results"][0]["verdict"], expected, "{command} {cases}");
+        }
+    }
+}
+
+#[test]
+fn some_right_lines_end_a_batch() {
+    let folder = problem(
+        "checker: linecount\ntest_cases:
+- {points: 2, batched: [{in: 1, out: two}, {in: 1, out: 1}]}
+- {points: 8, batched: [{in: 1, out: 1}, {in: 1, out: two}]}
+",
+    );
+    assert_eq!(graded(folder.write("p/two", "1\n2\n"), "echo.py", ECHO), "PC AC AC PC 4");
+}
+
+#[test]
 fn cases_are_found_in_the_archive_and_a_loose_file_wins() {
     let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
     for name in ["t.10.in", "t.10.out", "t.2.1.in", "t.2.1.out", "t.2.2.in", "t.2.2.out"] {

@@ -33,7 +33,9 @@ fn the_sample_counts_and_limits_have_units() {
     let tests = [pair("", "a  b", "a b"), pair("", "&lt;", "<![CDATA[<]]>"), pair("", "2", "3")];
     let folder = set(&[&format!("{limits}{SAMPLE}{}", tests.concat())]);
     assert_eq!(graded(&folder, ECHO), "AC PE AC WA 50");
-    let problem = &folder.json("test s.py -p set.xml", 1)["problems"][0];
+    let report = folder.json("test s.py -p set.xml", 1);
+    assert_eq!(report["results"][0]["verdict"], "WA");
+    let problem = &report["problems"][0];
     assert_eq!(problem["time_limit_ms"].as_f64(), Some(2500.0));
     assert_eq!(problem["memory_limit_bytes"], 64 << 20);
 }

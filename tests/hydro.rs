@@ -45,6 +45,28 @@ fn subtasks_have_rules_scores_and_conditions() {
 }
 
 #[test]
+fn the_verdict_is_the_gravest_failure_before_each_subtask_is_settled() {
+    let [right, wrong, crash] = [1, 2, 3].map(|n| format!("{{input: {n}.in, output: {n}.out}}"));
+    for (rule, cases, options, expected) in [
+        ("sum", [&wrong, &crash], "", "RE"),
+        ("min", [&wrong, &crash], "", "WA"),
+        ("max", [&wrong, &right], "", "WA"),
+        ("max", [&right, &crash], "", "AC"),
+        // The second subtask is not run, so it must not pass for accepted.
+        ("max", [&right, &crash], "--fail-fast", "RE"),
+    ] {
+        let config = format!(
+            "subtasks: [{{type: {rule}, cases: [{}, {}]}}, {{cases: [{right}]}}]",
+            cases[0], cases[1]
+        );
+        let folder = problem(&config, &[("1", 1), ("2", 2), ("3", 3)]);
+        folder.write("s.py", "assert input() != '3'\nprint(1)\n");
+        let report = folder.json(&format!("test s.py -p p {options}"), i32::from(expected != "AC"));
+        assert_eq!(report["results"][0]["verdict"], expected, "{config}");
+    }
+}
+
+#[test]
 fn a_case_takes_limits_from_its_subtask_and_files_from_the_top() {
     let config = "filename: io\ntime: 9s\nsubtasks:
 - {memory: 64m, cases: [{input: 1.in, output: 1.out}, {input: 1.in, output: 1.out, memory: 256m}]}

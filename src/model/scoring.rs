@@ -4,12 +4,15 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::problem::Call;
+use super::verdict::Verdict;
 
 #[derive(Clone, Debug)]
 pub enum Scoring {
     /// 100 points for the problem as a whole.
     Whole(Rule),
     Groups(Vec<Group>),
+    /// Groups, where the verdict is the gravest failure rather than the first.
+    Ranked(Vec<Group>, Ranking),
     /// Groups within groups, each with its own verdict.
     Tree(Tree),
 }
@@ -42,6 +45,14 @@ pub struct Group {
     pub rule: Rule,
     /// Every group that must be passed in full first, be it required directly or through another.
     pub requires: Vec<usize>,
+}
+
+/// A test counts only while its group's score is open: such judges do not run the others.
+#[derive(Clone, Copy, Debug)]
+pub struct Ranking {
+    pub mildest_first: &'static [Verdict],
+    /// PC ends a group under [`Rule::Min`] as other failures do, and the tests after it earn nothing.
+    pub stops_at_partial: bool,
 }
 
 /// Each test belongs to one node, and the tests below a node are consecutive.

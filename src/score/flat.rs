@@ -3,7 +3,7 @@
 use super::{Score, WHOLE_POINTS, rounded, unless_je};
 use crate::model::problem::Test;
 use crate::model::results::{GroupResult, TestResult};
-use crate::model::scoring::{Group, Rule};
+use crate::model::scoring::{Group, Ranking, Rule};
 use crate::model::verdict::Verdict;
 
 /// A problem's scoring, with a problem that has no groups treated as one unnamed group.
@@ -16,12 +16,17 @@ pub struct Flat {
     memberships: Vec<Vec<usize>>,
     weights: Vec<f64>,
     reports_groups: bool,
+    ranking: Option<Ranking>,
 }
 
 impl Flat {
     pub fn of_groups(groups: &[Group], tests: &[Test]) -> Self {
         let memberships = tests.iter().map(|test| test.groups.clone()).collect();
         Self::new(groups.to_vec(), memberships, tests)
+    }
+
+    pub fn ranked(groups: &[Group], ranking: Ranking, tests: &[Test]) -> Self {
+        Self { ranking: Some(ranking), ..Self::of_groups(groups, tests) }
     }
 
     pub fn whole(rule: Rule, tests: &[Test]) -> Self {
@@ -44,6 +49,7 @@ impl Flat {
             memberships,
             weights: tests.iter().map(|test| test.weight.unwrap_or(1.0)).collect(),
             reports_groups: true,
+            ranking: None,
         }
     }
 
@@ -51,15 +57,24 @@ impl Flat {
         rounded(self.groups_with_tests().map(|(_, group)| group.points).sum())
     }
 
+    pub fn first_failure_decides(&self) -> bool {
+        self.ranking.is_none()
+    }
+
     pub fn score(&self, results: &[TestResult]) -> Score {
-        let of = |group: usize| self.members[group].iter().map(|test| &results[*test]);
+        let counts = self.which_count(results);
+        let of = |group: usize| {
+            self.members[group].iter().filter(|test| counts[**test]).map(|test| &results[*test])
+        };
         let passed: Vec<bool> = (0..self.groups.len())
             .map(|group| of(group).all(|test| test.verdict == Verdict::Ac))
             .collect();
         let mut total = 0.0;
         let mut groups = Vec::new();
         for (index, group) in self.groups_with_tests() {
-            let credits = of(index).map(|test| test.credit.unwrap_or(0.0));
+            let credit =
+                |test: &usize| results[*test].credit.filter(|_| counts[*test]).unwrap_or(0.0);
+            let credits = self.members[index].iter().map(credit);
             let blocked_by = group.requires.iter().find(|required| !passed[**required]);
             let share = match group.rule {
                 _ if blocked_by.is_some() => 0.0,
@@ -83,7 +98,36 @@ impl Flat {
                 ..group_result(group, verdict, group.points * share)
             });
         }
-        self.summed_up(Verdict::overall(results.iter().map(|test| test.verdict)), total, groups)
+        self.summed_up(self.verdict(results, &counts), total, groups)
+    }
+
+    /// The same however many of the other tests were run.
+    fn which_count(&self, results: &[TestResult]) -> Vec<bool> {
+        if self.ranking.is_none() {
+            return vec![true; results.len()];
+        }
+        let mut prospects = Prospects::new(self);
+        let counts = |(test, result): (usize, &TestResult)| {
+            let counts = prospects.depend_on(test);
+            prospects.record(test, result.verdict);
+            counts
+        };
+        results.iter().enumerate().map(counts).collect()
+    }
+
+    fn verdict(&self, results: &[TestResult], counts: &[bool]) -> Verdict {
+        let first_failure = Verdict::overall(results.iter().map(|test| test.verdict));
+        let Some(ranking) = self.ranking.filter(|_| first_failure != Verdict::Je) else {
+            return first_failure;
+        };
+        let counted = results.iter().zip(counts).filter(|(_, counts)| **counts);
+        let unaccepted = counted.map(|(test, _)| test.verdict).filter(|it| *it != Verdict::Ac);
+        let gravity = |verdict: &Verdict| ranking.mildest_first.iter().position(|it| it == verdict);
+        match unaccepted.max_by_key(gravity) {
+            // The run was cut short, at a failure that does not count.
+            Some(Verdict::Skip) => first_failure,
+            gravest => gravest.unwrap_or(Verdict::Ac),
+        }
     }
 
     /// The score of a submission that ran on no test.
@@ -123,39 +167,53 @@ pub struct Prospects<'a> {
     scheme: &'a Flat,
     /// For each group: some test of it was not accepted.
     imperfect: Vec<bool>,
-    /// For each group: its score is settled at zero.
-    lost: Vec<bool>,
+    /// For each group: no further test can change its score.
+    settled: Vec<bool>,
 }
 
 impl<'a> Prospects<'a> {
     pub fn new(scheme: &'a Flat) -> Self {
         let none = vec![false; scheme.groups.len()];
-        Self { scheme, imperfect: none.clone(), lost: none }
+        Self { scheme, imperfect: none.clone(), settled: none }
     }
 
     pub fn record(&mut self, test: usize, verdict: Verdict) {
+        let Flat { groups, memberships, ranking, .. } = self.scheme;
+        if ranking.is_some() {
+            if !self.depend_on(test) {
+                return;
+            }
+            for &index in &memberships[test] {
+                self.settled[index] |= groups[index].rule == Rule::Max && verdict == Verdict::Ac;
+            }
+        }
         if !verdict.is_failure() {
             return;
         }
-        for &index in &self.scheme.memberships[test] {
+        for &index in &memberships[test] {
             self.imperfect[index] = true;
-            self.lost[index] |= match self.scheme.groups[index].rule {
+            self.settled[index] |= match groups[index].rule {
                 Rule::All => true,
-                Rule::Min => verdict != Verdict::Pc,
+                Rule::Min => {
+                    verdict != Verdict::Pc || ranking.is_some_and(|it| it.stops_at_partial)
+                }
                 Rule::Sum | Rule::Max => false,
             };
         }
-        for (lost, group) in self.lost.iter_mut().zip(&self.scheme.groups) {
-            *lost |= group.requires.iter().any(|required| self.imperfect[*required]);
+        for (settled, group) in self.settled.iter_mut().zip(groups) {
+            *settled |= group.requires.iter().any(|required| self.imperfect[*required]);
         }
     }
 
     pub fn depend_on(&self, test: usize) -> bool {
         let own = &self.scheme.memberships[test];
+        if self.scheme.ranking.is_some() {
+            return own.iter().any(|group| !self.settled[*group]);
+        }
         self.scheme.groups_with_tests().any(|(index, group)| {
             let bears_on_it =
                 own.contains(&index) || own.iter().any(|own| group.requires.contains(own));
-            bears_on_it && group.points > 0.0 && !self.lost[index]
+            bears_on_it && group.points > 0.0 && !self.settled[index]
         })
     }
 }

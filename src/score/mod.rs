@@ -38,6 +38,7 @@ impl Scheme {
         match scoring {
             Scoring::Whole(rule) => Self::Flat(Flat::whole(*rule, tests)),
             Scoring::Groups(groups) => Self::Flat(Flat::of_groups(groups, tests)),
+            Scoring::Ranked(groups, ranking) => Self::Flat(Flat::ranked(groups, *ranking, tests)),
             Scoring::Tree(tree) => Self::Nested(Nested::new(tree, tests)),
         }
     }
@@ -53,7 +54,7 @@ impl Scheme {
     /// Whether no test after a failure can change the verdict, a JE aside.
     pub fn first_failure_decides(&self) -> bool {
         match self {
-            Self::Flat(_) => true,
+            Self::Flat(flat) => flat.first_failure_decides(),
             Self::Nested(nested) => nested.first_failure_decides(),
         }
     }

@@ -19,10 +19,13 @@ use super::unnamed::name_after_inputs;
 use crate::model::diagnostic::Diagnostic;
 use crate::model::limits::ByteSize;
 use crate::model::problem::{Call, PrintedTest, Problem, Setup, Test};
-use crate::model::scoring::{Group, Rule, Scoring};
+use crate::model::scoring::{Group, Ranking, Rule, Scoring};
+use crate::model::verdict::Verdict::{Mle, Ole, Pc, Re, Tle, Wa};
 
 const FILE: &str = "init.yml";
 const OUTPUT_LIMIT: ByteSize = ByteSize::mib(24);
+const RANKING: Ranking =
+    Ranking { mildest_first: &[Pc, Wa, Mle, Tle, Re, Ole], stops_at_partial: true };
 
 const KEYS: &str = "archive batched binary_data case_points checker custom_judge dependencies file_io \
     generator generator_args generator_in hints in interactive out output_limit_length \
@@ -178,13 +181,14 @@ fn scoring(entries: &[Entry], tests: &mut [Test], file: &Path) -> Result<Scoring
         tests.by_ref().take(count).for_each(|test| test.groups.push(index));
         gates.extend(is_gate(first).then_some(index));
         batches.extend(first.is_batch.then_some(index));
-        let (name, rule) = match count {
-            _ if first.is_batch => (format!("batch {}", batches.len()), Rule::Min),
-            1 => (format!("case {}", passed + 1), Rule::Sum),
-            _ => (format!("cases {}-{}", passed + 1, passed + count), Rule::Sum),
+        let name = match count {
+            _ if first.is_batch => format!("batch {}", batches.len()),
+            1 => format!("case {}", passed + 1),
+            _ => format!("cases {}-{}", passed + 1, passed + count),
         };
+        let rule = if first.is_batch || is_gate(first) { Rule::Min } else { Rule::Sum };
         passed += count;
         groups.push(Group { name, points: run.iter().map(Entry::points).sum(), rule, requires });
     }
-    Ok(Scoring::Groups(groups))
+    Ok(Scoring::Ranked(groups, RANKING))
 }

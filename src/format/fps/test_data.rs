@@ -9,10 +9,13 @@ use crate::format::package::Package;
 use crate::format::{MAX_TESTS, pairs};
 use crate::model::diagnostic::Diagnostic;
 use crate::model::problem::{Problem, Test};
-use crate::model::scoring::{Group, Rule, Scoring};
+use crate::model::scoring::{Group, Ranking, Rule, Scoring};
+use crate::model::verdict::Verdict::{Mle, Ole, Pc, Pe, Re, Tle, Wa};
 
 /// For a test whose name has no mark, where others have.
 const USUAL_MARK: u32 = 10;
+const RANKING: Ranking =
+    Ranking { mildest_first: &[Pc, Pe, Wa, Tle, Mle, Ole, Re], stops_at_partial: false };
 
 pub fn read(package: &Package, item: Node, problem: &mut Problem) -> Result<(), Diagnostic> {
     let error = |message: String| Diagnostic::error(message).in_file(package.root);
@@ -76,7 +79,7 @@ fn scoring(tests: &mut [Test]) -> Scoring {
     let group = |name, points, rule| Group { name, points, rule, requires: Vec::new() };
     if tests.iter().all(|test| mark(test).is_none()) {
         tests.iter_mut().for_each(|test| test.groups.push(0));
-        return Scoring::Groups(vec![group("tests".into(), 100.0, Rule::Sum)]);
+        return Scoring::Ranked(vec![group("tests".into(), 100.0, Rule::Sum)], RANKING);
     }
     let subtask = |test: &Test| test.name.split('.').next().unwrap_or_default().to_owned();
     let mut groups = Vec::new();
@@ -85,5 +88,5 @@ fn scoring(tests: &mut [Test]) -> Scoring {
         let points = run.iter().map(|test| f64::from(mark(test).unwrap_or(USUAL_MARK))).sum();
         groups.push(group(subtask(&run[0]), points, Rule::All));
     }
-    Scoring::Groups(groups)
+    Scoring::Ranked(groups, RANKING)
 }

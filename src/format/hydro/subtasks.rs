@@ -13,7 +13,11 @@ use crate::model::diagnostic::Diagnostic;
 use crate::model::limits::{ByteSize, StatedLimits, parse_time};
 use crate::model::problem::{Check, Problem, Setup, Test};
 use crate::model::referee::{Points, Referee};
-use crate::model::scoring::{Group, Rule, Scoring, all_required};
+use crate::model::scoring::{Group, Ranking, Rule, Scoring, all_required};
+use crate::model::verdict::Verdict::{Mle, Ole, Pc, Re, Tle, Wa};
+
+const RANKING: Ranking =
+    Ranking { mildest_first: &[Pc, Wa, Tle, Mle, Ole, Re], stops_at_partial: false };
 
 struct Subtask {
     id: Option<u64>,
@@ -83,7 +87,7 @@ pub fn read(
         groups.push(Group { name, points, rule: subtask.rule, requires });
     }
     name_after_inputs(&mut problem.tests);
-    problem.scoring = Scoring::Groups(groups);
+    problem.scoring = Scoring::Ranked(groups, RANKING);
     Ok(())
 }
 
