@@ -145,8 +145,13 @@ fn execute(
     let audience = Audience {
         input: is_live.then(|| stdin.as_fd()),
         screen,
-        stdout: &|bytes| stdout.borrow_mut().pass(bytes),
-        stderr: &|bytes| stderr.borrow_mut().pass(bytes),
+        stdout: &|bytes| match screen {
+            Screen::StdoutAndStderr => {
+                stdout.borrow_mut().pass(&program.without_cache_paths(bytes))
+            }
+            _ => stdout.borrow_mut().pass(bytes),
+        },
+        stderr: &|bytes| stderr.borrow_mut().pass(&program.without_cache_paths(bytes)),
     };
     let finished = jury.engine.sandbox.attend(&job, &audience);
     let (mut stdout, mut stderr) = (stdout.into_inner(), stderr.into_inner());

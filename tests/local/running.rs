@@ -76,6 +76,17 @@ int main(void) {
 }
 
 #[test]
+#[ignore = "needs node"]
+fn node_may_put_back_the_settings_of_its_terminal() {
+    let folder = with("a.js", "console.log(require('fs').readFileSync(0, 'utf8').repeat(2))");
+    let mut session = Session::on_a_terminal(&folder, "run a.js");
+    session.expect("type the input");
+    session.send("a\x04\x04");
+    session.expect("aa");
+    session.exits(0);
+}
+
+#[test]
 fn through_pipes_it_answers_as_it_is_asked_and_bytes_are_kept() {
     let source = "import sys\nfor line in sys.stdin: print('\\033' + line[:-1], flush=True)";
     let folder = with("a.py", source);
@@ -105,6 +116,7 @@ fn each_failure_has_its_reason_and_exit_code() {
     let folder = Folder::new();
     for (source, options, verdict, reason) in [
         ("exit(7)", "", "RE", "exited with code 7"),
+        ("1 / 0", "", "RE", "File \"a.py\", line 1"),
         ("for _ in range(10**9): pass", "--time-limit 100ms", "TLE", "CPU time limit"),
         ("import time; time.sleep(30)", "--time-limit 300ms", "TLE", "idle"),
         ("b'x' * (100 << 20)", "--memory-limit 32", "MLE", "limit of 32 MiB"),

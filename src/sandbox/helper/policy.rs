@@ -91,7 +91,10 @@ fn at_every_level(rules: &mut Rules) {
     const F_SETOWN_EX: i32 = 15;
     const F_SET_RW_HINT: i32 = 1036;
     rules.when(REFUSED, SYS_fcntl, (1, !0), &[F_SETLEASE, F_NOTIFY, F_SETOWN, F_SETOWN_EX, F_SET_RW_HINT]);
-    let harmless = [TCGETS, TIOCGWINSZ, FIONREAD, FIONBIO, FIOCLEX, FIONCLEX];
+    // Node aborts if it cannot put back the settings of a terminal.
+    let settings = [TCSETS, TCSETSW, TCSETSF, TCSETS2, TCSETSW2, TCSETSF2];
+    rules.when(IGNORED, SYS_ioctl, (1, !0), &settings.map(|request| request as i32));
+    let harmless = [TCGETS, TCGETS2, TIOCGWINSZ, FIONREAD, FIONBIO, FIOCLEX, FIONCLEX];
     rules.unless(Answer::Errno(ENOTTY), SYS_ioctl, (1, !0), &harmless.map(|request| request as i32));
 
     // Other processes.
