@@ -358,6 +358,8 @@ fn the_cases_for_validators_are_held_to_their_folders() {
 
     folder.write("p/input_validators/format.ctd", "EOF");
     folder.judge("verify p").says("1 invalid input, as a validator cannot be run here");
+    std::fs::remove_dir_all(folder.path("p/input_validators")).unwrap();
+    folder.judge("verify p").says("3 invalid inputs, as there is no validator to run");
 }
 
 #[test]

@@ -53,6 +53,10 @@ fn try_one(jury: &Jury, Specimen { input, claim, setup }: &Specimen) -> Result<O
         Claim::InvalidAnswer => {
             Outcome::NotChecked("invalid answer", "answer validators are not run")
         }
+        // Packages are often published without their validators.
+        Claim::InvalidInput if problem.validators.is_empty() => {
+            Outcome::NotChecked("invalid input", "there is no validator to run")
+        }
         Claim::InvalidInput => match jury.validate(&raw(input)?, setup) {
             Err(Fault { kind: FaultKind::Invalid, .. }) => Outcome::AsClaimed,
             Err(fault) => return Err(fault),

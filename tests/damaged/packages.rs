@@ -110,6 +110,10 @@ constants: {most: 100}
     ("data/secret/b/1.in", "2"),
     ("data/secret/b/1.ans", "2"),
     ("data/secret/b/1.yaml", "output_validator_args: ['1']\n"),
+    ("data/invalid_output/1.in", "1"),
+    ("data/invalid_output/1.ans", "1"),
+    ("data/invalid_output/1.out", "2"),
+    ("data/invalid_output/test_group.yaml", "output_validator_args: ['1']\n"),
     ("output_validator/v.py", "# {{most}}\n"),
     ("submissions/accepted/s.py", ""),
     (
@@ -155,8 +159,10 @@ test_cases:
   dependencies: [1]
   batched:
   - {in: 1.in, out: 1.out, checker: standard}
+- {generator: g.py, generator_in: 1.in, generator_args: [1]}
 ",
     ),
+    ("g.py", ""),
     ("1.in", "1"),
     ("1.out", "1"),
 ];
