@@ -6,7 +6,7 @@ use std::path::{Component, Path, PathBuf};
 
 use super::Exit;
 use super::console::Console;
-use crate::files::{Blob, check_writable, write_atomically};
+use crate::files::{Blob, check_writable, entries, write_atomically};
 use crate::model::diagnostic::{Diagnostic, Severity};
 use crate::model::results::Report;
 use crate::report::{csv, html, junit, pages};
@@ -89,6 +89,16 @@ impl ReportFiles {
             }
             None => Ok(()),
         }
+    }
+
+    /// Whether this is one of these reports, or what `--feedback` wrote on any run.
+    pub fn owns(&self, path: &Path) -> bool {
+        let holds_only_pages = |inner: Vec<PathBuf>| {
+            !inner.is_empty() && inner.iter().all(|path| pages::is_page(path))
+        };
+        self.files().any(|(_, own)| destination(own) == resolved(path))
+            || pages::is_page(path)
+            || entries(path).is_ok_and(holds_only_pages)
     }
 
     /// A file that cannot be written is added to the report's diagnostics, and the others are still written.

@@ -1,6 +1,6 @@
 //! Loads a folder or an archive into a [`Problem`]. Nothing above this module asks which format it was.
 
-mod archive;
+pub mod archive;
 mod cms;
 mod dmoj;
 mod fps;

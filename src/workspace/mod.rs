@@ -1,6 +1,13 @@
 //! Finds the workspace, its problems and its submissions.
 
-mod submissions;
+mod bundle;
+mod class;
+mod download;
+mod found;
+mod hand_in;
+mod item;
+mod labels;
+mod search;
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -11,7 +18,8 @@ use crate::format::{is_declared_problem, is_package_file};
 use crate::model::diagnostic::Diagnostic;
 use crate::text::{decode, nearest};
 
-pub use submissions::{Found, Search};
+pub use found::{Found, Submission};
+pub use search::Search;
 
 pub const PROBLEMS_FOLDER: &str = "problems";
 pub const SUBMISSIONS_FOLDER: &str = "submissions";
@@ -173,6 +181,10 @@ fn current_and_above() -> impl Iterator<Item = PathBuf> {
 
 fn name_of(path: &Path) -> String {
     decode(path.file_name().unwrap_or_default().as_encoded_bytes())
+}
+
+fn folder_name(path: &Path) -> String {
+    name_of(&resolved(path.parent().unwrap_or(path)))
 }
 
 /// A folder's name, or a file's name less its extension.

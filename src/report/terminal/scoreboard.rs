@@ -1,5 +1,6 @@
 //! The close of `judge grade`: contestants by problems.
 
+use std::collections::HashSet;
 use std::ops::Range;
 
 use super::figures::{points, tally};
@@ -22,7 +23,7 @@ impl Renderer {
     pub fn scoreboard(&self, report: &Report) -> String {
         let entrants = entrants(report);
         let parts = [
-            self.not_graded(&report.not_graded),
+            self.not_graded(&entrants, report),
             self.tables(&entrants, &report.problems) + &self.footnotes(&entrants, report),
             self.summary(report),
         ];
@@ -52,17 +53,27 @@ impl Renderer {
         )
     }
 
-    fn not_graded(&self, files: &[NotGraded]) -> String {
+    /// A long list is cut to the files that may be why someone has no result.
+    fn not_graded(&self, entrants: &[Entrant], report: &Report) -> String {
+        let files = &report.not_graded;
         if files.is_empty() {
             return String::new();
         }
-        let shown = if self.verbose() { files.len() } else { files.len().min(MOST_NOT_GRADED) };
+        let has_gap =
+            |entrant: &&Entrant| report.problems.iter().any(|it| entrant.best(it).is_none());
+        let with_gaps: HashSet<&str> = entrants.iter().filter(has_gap).map(|it| it.name).collect();
+        let is_shown = |(index, file): &(usize, &NotGraded)| {
+            self.verbose()
+                || *index < MOST_NOT_GRADED
+                || file.contestant.as_deref().is_some_and(|name| with_gaps.contains(name))
+        };
+        let shown: Vec<_> = files.iter().enumerate().filter(is_shown).collect();
         let mut text = format!("{}\n", paint(WARNING, "Not graded"));
-        for NotGraded { file, reason, .. } in &files[..shown] {
+        for (_, NotGraded { file, reason, .. }) in &shown {
             text += &self.located("  ", Some(paint(BOLD, escape(file))), &escape(reason), 4);
         }
-        if shown < files.len() {
-            let rest = counted(files.len() - shown, "more file");
+        if shown.len() < files.len() {
+            let rest = counted(files.len() - shown.len(), "more file");
             text += &format!("  {}\n", paint(DIM, format!("-v lists {rest}")));
         }
         text

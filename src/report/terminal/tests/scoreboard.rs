@@ -61,3 +61,20 @@ fn a_large_contest_is_split_into_tables_that_fit() {
     assert_eq!(text.matches("TLE 66.67").count(), 15 * 200);
     assert!(ids.iter().chain(&["total"]).all(|heading| text.matches(heading).count() == 1));
 }
+
+#[test]
+fn a_long_list_of_files_not_graded_keeps_those_that_leave_a_gap() {
+    let mut report = report(
+        &["max", "sum"],
+        vec![entry("ada", "max", &[Ac]), entry("ada", "sum", &[Ac]), entry("bob", "max", &[Ac])],
+    );
+    let file = |name: &str, file: String| NotGraded {
+        file,
+        reason: "unknown".to_owned(),
+        contestant: Some(name.to_owned()),
+    };
+    report.not_graded.extend((0..25).map(|n| file("ada", format!("ada/{n}.pdf"))));
+    report.not_graded.push(file("bob", "bob/sum.rar".to_owned()));
+    let text = plain(normal().scoreboard(&report));
+    assert!(text.contains("bob/sum.rar") && text.contains("-v lists 5 more files"), "{text}");
+}
