@@ -7,10 +7,11 @@ use crate::model::results::SourceText;
 const LEFT_OUT: &str = "[a message about the problem's own code is left out; check that your \
                         functions have the names and types that the statement asks for]";
 const UNDEFINED: &str = "undefined reference to ";
+const INCLUDED: &str = "In file included from ";
 /// What may stand before the name of a file.
-const LEADS: [&str; 4] = ["In file included from ", "from ", "--> ", "::: "];
+const LEADS: [&str; 4] = [INCLUDED, "from ", "--> ", "::: "];
 /// How a message begins if not with the name of a file.
-const OPENINGS: [&str; 6] = ["error", "warning", "note", "/usr/", "collect2", "[the rest"];
+const OPENINGS: [&str; 5] = ["error", "warning", "/usr/", "collect2", "[the rest"];
 
 pub struct OwnCode<'a> {
     sources: &'a [SourceText],
@@ -26,27 +27,37 @@ impl<'a> OwnCode<'a> {
         let lines: Vec<_> = text.lines().collect();
         let mut kept = Vec::new();
         for message in lines.chunk_by(|_, next| !opens_message(next)) {
-            if self.may_show(message) {
-                kept.extend(message);
-            } else if let Some(start) = message[0].find(UNDEFINED) {
+            // What follows a part that is left out may go on quoting it, without naming the file.
+            let parts = message.chunk_by(|_, next| !opens_part(next));
+            let shown = parts.take_while(|part| self.may_show(part)).map(<[_]>::len).sum();
+            kept.extend(&message[..shown]);
+            let Some(first) = message.get(shown) else { continue };
+            if let Some(start) = first.find(UNDEFINED) {
                 // The name of a function that the contestant was to write.
-                kept.push(&message[0][start..]);
-            } else if !kept.contains(&LEFT_OUT) {
+                kept.push(&first[start..]);
+            } else if !first.starts_with(INCLUDED) && !kept.contains(&LEFT_OUT) {
                 kept.push(LEFT_OUT);
             }
         }
         self.traceback(&kept.join("\n"))
     }
 
-    /// Without the frames of a Python traceback that quote code of others.
+    /// Without the code of others that Python and Node quote beneath the name of its file.
     pub fn traceback(&self, text: &str) -> String {
         let lines: Vec<_> = text.lines().collect();
-        let frames = lines.chunk_by(|_, next| next.starts_with("    "));
-        let kept = frames.filter(|frame| match frame {
-            [place, code, ..] if place.starts_with("  File \"") => self.holds(code),
-            _ => true,
-        });
-        kept.flatten().copied().collect::<Vec<_>>().join("\n")
+        let (mut rest, mut kept) = (&lines[..], Vec::new());
+        while let [place, after @ ..] = rest {
+            kept.push(*place);
+            let quoted = match after {
+                _ if place.starts_with("  File \"") => {
+                    after.iter().take_while(|line| line.starts_with("    ")).count()
+                }
+                [_, caret, ..] if file_named(place).is_some() && is_caret(caret) => 2,
+                _ => 0,
+            };
+            rest = if quoted > 0 && !self.holds(after[0]) { &after[quoted..] } else { after };
+        }
+        kept.join("\n")
     }
 
     fn may_show(&self, message: &[&str]) -> bool {
@@ -79,6 +90,11 @@ fn opens_message(line: &str) -> bool {
         && (file_named(line).is_some() || OPENINGS.iter().any(|start| line.starts_with(start)))
 }
 
+/// Within one of rustc's messages.
+fn opens_part(line: &str) -> bool {
+    line.starts_with("note: ") || line.trim_start().starts_with("::: ")
+}
+
 /// The file in `a.c:1:2: ...`, `a.c: In function`, ` --> a.rs:1:2` or `a.pas(1,2) Error: ...`.
 fn file_named(line: &str) -> Option<&str> {
     let led = LEADS.iter().find_map(|lead| line.trim_start().strip_prefix(lead));
@@ -100,10 +116,12 @@ fn file_named(line: &str) -> Option<&str> {
 
 /// The code that a message is about: it follows a line number, or stands above a caret.
 fn first_quote<'a>(message: &[&'a str]) -> Option<&'a str> {
-    let is_caret =
-        |line: &str| line.contains('^') && line.trim_matches([' ', '\t', '^', '~']).is_empty();
     let above_caret = || message.windows(2).find(|pair| is_caret(pair[1])).map(|pair| pair[0]);
     message.iter().find_map(|line| numbered_quote(line)).or_else(above_caret)
+}
+
+fn is_caret(line: &str) -> bool {
+    line.contains('^') && line.trim_matches([' ', '\t', '^', '~']).is_empty()
 }
 
 fn numbered_quote(line: &str) -> Option<&str> {

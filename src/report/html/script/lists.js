@@ -11,10 +11,19 @@ import { table } from "./table.js";
 /** @import { Submission } from "./results.js" */
 /** @import { Column, Filter } from "./table.js" */
 
+/** The folder that holds every submission, which the list need not repeat. */
+const sharedFolder = [...submissions.values()].reduce((folder, { path }) => {
+  while (folder && (!path.startsWith(folder) || path === folder)) folder = folder.replace(/[^/]*\/?$/, "");
+  return folder;
+}, stored.submissions[0]?.path ?? "");
+
+/** @type {(submission: Submission) => HTMLElement} */
+const pathLink = (one) => link(submissionAddress(one), one.path.slice(sharedFolder.length));
+
 /** @type {Column<Submission>[]} */
 const SUBMISSION_COLUMNS = [
   { id: "path", title: "Submission", kind: "name", key: ({ path }) => path,
-    cell: (one) => [link(submissionAddress(one), one.path), !one.counted && make("small", "quiet", " does not count")] },
+    cell: (one) => [pathLink(one), !one.counted && make("small", "quiet", " does not count")] },
   { id: "verdict", title: "Verdict", key: ({ verdict }) => [...meanings.keys()].indexOf(verdict),
     cell: ({ verdict }) => badge(verdict) },
   { id: "score", title: "Score", kind: "number", key: ({ score }) => score?.value ?? null, cell: outOf },

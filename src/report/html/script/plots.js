@@ -71,7 +71,7 @@ export function scatterPlot(judged) {
   const lines = [0.01, 0.1, 1].flatMap((share) =>
     [["level", "memory"], ["upright", "time"]].map(([direction, measure]) => {
       const [kind, text] = share === 1 ? [`${direction} limit`, `${measure} limit`] : [direction, `${share * 100}%`];
-      return make("span", { class: kind, "--at": place(share) }, text);
+      return make("span", { class: kind, "--at": place(share) }, make("span", "", text));
     }),
   );
   const label = "Each submission's time and memory as shares of the limits";

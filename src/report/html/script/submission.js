@@ -88,11 +88,18 @@ export function submissionView() {
   const submission = submissions.get(setting("id"));
   if (!submission) return undefined;
   const { contestant, problem, verdict, path, language, worker, runs, groups, notes, sources } = submission;
+  const sourceHeading = make("h2", { tabindex: -1 }, "Source");
+  const toSource = make("button", "", "Go to the source ↓");
+  toSource.addEventListener("click", () => {
+    sourceHeading.focus();
+    sourceHeading.scrollIntoView();
+  });
   const facts = [
     contestant && link(address("submissions", { contestant: contestant.name }), contestant.name),
     problemLink(problem),
     language && make("span", "", language),
     worker && make("span", "", `graded by ${worker}`),
+    sources.length > 0 && runs.length > 0 && toSource,
   ];
   const content = [
     heading(path, make("p", "outcome", badge(verdict), ` ${meanings.get(verdict)}`)),
@@ -107,7 +114,7 @@ export function submissionView() {
     notes.length > 0 && quoted(notes),
     ...(runs.length > 0 ? runSection(submission) : []),
     ...(groups.length > 0 ? groupSection(groups) : []),
-    ...(sources.length > 0 ? [make("h2", "", "Source"), quoted(sources)] : []),
+    ...(sources.length > 0 ? [sourceHeading, quoted(sources)] : []),
   ];
   return { title: path, content };
 }

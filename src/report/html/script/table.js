@@ -89,6 +89,18 @@ function controls({ noun, filters }, change) {
 }
 
 /**
+ * Scrolls sideways only if it must, since a head cannot stick to the window from inside a box that scrolls.
+ * @param {HTMLElement} content
+ * @returns {HTMLElement}
+ */
+function scroller(content) {
+  const box = make("div", "scroller", content);
+  const observer = new ResizeObserver(() => box.classList.toggle("fits", content.offsetWidth <= box.clientWidth));
+  [box, content].forEach((element) => observer.observe(element));
+  return box;
+}
+
+/**
  * @template Row
  * @param {Listing<Row>} listing
  * @returns {HTMLElement}
@@ -144,11 +156,6 @@ export function table(listing) {
   draw();
   const feet = columns.some(({ foot }) => foot) && columns.map(({ kind = "", foot }) => make("td", kind, foot));
   const parts = [make("thead", "", make("tr", "", heads)), body, feet && make("tfoot", "", make("tr", "", feet))];
-  return make(
-    "section",
-    "card flush",
-    make("div", "controls", controls(listing, change), status),
-    make("div", "scroller", make("table", { "aria-label": `${noun}s` }, parts)),
-    more,
-  );
+  const grid = scroller(make("table", { "aria-label": `${noun}s` }, parts));
+  return make("section", "card flush", make("div", "controls", controls(listing, change), status), grid, more);
 }
