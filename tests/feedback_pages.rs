@@ -24,7 +24,7 @@ fn test(tag: &str, sample: bool, verdict: &str, number: u32) -> Value {
     json!({
         "name": text("name"), "sample": sample, "verdict": verdict,
         "credit": 1.0 / f64::from(number), "points": number, "cpu_ms": number, "wall_ms": number,
-        "memory_bytes": number << 10, "cached": number % 2 == 0, "reruns": number,
+        "memory_bytes": number << 10, "cached": number.is_multiple_of(2), "reruns": number,
         "message": text("message"), "hint": text("hint"), "stderr": text("stderr"),
         "mismatch": { "line": number, "column": 1, "expected": text("a"), "actual": text("b") },
         "evidence": {
