@@ -385,3 +385,16 @@ fn stress_takes_its_answers_from_an_accepted_submission_that_can_give_them() {
     std::fs::remove_file(folder.path("p/submissions/accepted/a.c")).unwrap();
     stress("bad.c").exits(2).says("the checker cannot use as an answer");
 }
+
+#[test]
+fn templates_and_disabled_files_are_not_programs() {
+    let folder = package("validation: custom", &[("secret/1", 1)]);
+    folder.write(
+        "p/output_validators/check.py",
+        "import sys\nsys.exit(42 if sys.stdin.read() == '1\\n' else 43)",
+    );
+    for name in ["output_validators/a.ctd.template", "submissions/accepted/a.c.disabled"] {
+        folder.write(format!("p/{name}"), "");
+    }
+    folder.judge("verify p").exits(0).never_says("a.ctd").never_says("a.c.");
+}

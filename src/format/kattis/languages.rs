@@ -19,8 +19,9 @@ pub fn is_source(path: &Path) -> bool {
     EXTENSIONS.split(' ').any(|known| known == extension(path))
 }
 
-/// A header or a note, which may lie among programs without being one.
+/// A header, a note or what BAPCtools sets aside, which may lie among programs without being one.
 pub fn is_companion(path: &Path) -> bool {
     let is_note = path.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case("readme"));
-    path.is_file() && (is_note || ["h", "hh", "hpp", "md", "txt"].contains(&extension(path)))
+    ["disabled", "template"].contains(&extension(path))
+        || path.is_file() && (is_note || ["h", "hh", "hpp", "md", "txt"].contains(&extension(path)))
 }

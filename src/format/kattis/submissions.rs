@@ -108,7 +108,6 @@ fn all(package: &Package) -> Result<Vec<(String, PathBuf)>, Diagnostic> {
             all.push((String::new(), entry));
         }
     }
-    all.retain(|(_, path)| super::extension(path) != "disabled");
     all.sort_by_key(|(folder, _)| folder != ACCEPTED);
     Ok(all)
 }
