@@ -1,5 +1,6 @@
 //! The `judge` command. The product is the command line, so this library exports only its entry point.
 
+mod bulk;
 mod cache;
 mod checker;
 mod cli;
@@ -11,8 +12,11 @@ mod format;
 mod generate;
 mod grade;
 mod listen;
+mod loading;
 mod model;
 mod program;
+#[cfg(feature = "queue")]
+mod queue;
 mod report;
 #[allow(unsafe_code)]
 mod sandbox;

@@ -16,7 +16,7 @@ use std::os::unix::fs::{DirBuilderExt, MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicU64;
 
-use tempfile::NamedTempFile;
+use tempfile::{NamedTempFile, TempDir};
 
 use crate::files::Digest;
 use crate::model::diagnostic::Diagnostic;
@@ -91,6 +91,16 @@ impl Cache {
     /// Absolute, and free of links.
     pub fn root(&self) -> &Path {
         &self.root
+    }
+
+    /// Where the formats unpack archives.
+    pub fn packages(&self) -> PathBuf {
+        self.root.join(inventory::PACKAGES)
+    }
+
+    /// A folder that programs cannot read. Should this judge be killed, a later one removes it.
+    pub fn scratch(&self) -> io::Result<TempDir> {
+        TempDir::with_prefix_in(TEMPORARY, self.staging()?)
     }
 
     pub fn limit(&self) -> ByteSize {

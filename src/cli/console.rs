@@ -149,6 +149,10 @@ impl Console {
     }
 
     /// A reader that has seen enough, such as `head`, is no error.
+    pub fn cannot_write(&self) -> bool {
+        self.write_error.get().is_some()
+    }
+
     pub fn has_lost_its_reader(&self) -> bool {
         self.write_error.get().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
     }

@@ -28,8 +28,11 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments, console: &Console) -> Result<Exit, Abort> {
     let mut warnings = Vec::new();
-    let settings =
-        arguments.comparison.over(Comparison::default(), &mut warnings)?.unwrap_or_default();
+    let settings = arguments
+        .comparison
+        .change()
+        .over(Comparison::default(), &mut warnings)?
+        .unwrap_or_default();
     warnings.into_iter().for_each(|warning| console.report(warning));
     let open = |path: &Path| rereadable(path).map_err(|error| Diagnostic::unreadable(path, error));
     let (expected, actual) = (open(&arguments.expected)?.into_text(), open(&arguments.actual)?);

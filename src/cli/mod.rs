@@ -9,7 +9,10 @@ mod doctor;
 mod generate;
 mod grade;
 mod listen;
+mod notices;
 mod options;
+#[cfg(feature = "queue")]
+mod queue;
 mod reference;
 mod report;
 mod report_files;
@@ -19,6 +22,8 @@ mod session;
 mod stress;
 mod test;
 mod verify;
+#[cfg(feature = "queue")]
+mod worker;
 
 use std::process::ExitCode;
 
@@ -55,6 +60,9 @@ enum Command {
     Report(report::Arguments),
     /// Grade JSON Lines of jobs, and print JSON Lines of results
     Batch(batch::Arguments),
+    /// Take jobs from a queue, and grade them
+    #[cfg(feature = "queue")]
+    Worker(worker::Arguments),
     /// Write generated inputs and expected outputs
     Gen(generate::Arguments),
     /// Audit a problem: validators, references, expected verdicts, time limit
@@ -142,6 +150,8 @@ fn run(arguments: Arguments) -> Exit {
         Command::Listen(arguments) => listen::run(&arguments, &console),
         Command::Report(arguments) => report::run(&arguments, &console),
         Command::Batch(arguments) => batch::run(&arguments, &console),
+        #[cfg(feature = "queue")]
+        Command::Worker(arguments) => worker::run(&arguments, &console),
         Command::Gen(arguments) => generate::run(&arguments, &console),
         Command::Verify(arguments) => verify::run(&arguments, &console),
         Command::Stress(arguments) => stress::run(&arguments, &console),

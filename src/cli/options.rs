@@ -1,19 +1,18 @@
-//! Options that several commands share, and how they change a problem.
+//! Options that several commands share.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 use std::time::Duration;
 
 use globset::GlobMatcher;
 
 use crate::config::checked_jobs;
 use crate::format::test_matcher;
-use crate::model::comparison::{Comparison, Mode, checked_tolerance};
-use crate::model::diagnostic::Diagnostic;
+use crate::loading::{ComparisonChange, Overrides};
+use crate::model::comparison::{Mode, checked_tolerance};
 use crate::model::isolation::Policy;
 use crate::model::limits::{ByteSize, StatedLimits, parse_time};
-use crate::model::problem::{Check, Problem};
-use crate::model::referee::{Points, Protocol, Referee};
+use crate::model::referee::Protocol;
+use crate::score::Effort;
 
 #[derive(clap::Args, Default)]
 #[command(next_help_heading = "Running")]
@@ -60,6 +59,26 @@ pub struct CompareOptions {
     unordered: bool,
 }
 
+#[derive(clap::Args)]
+pub struct EffortOptions {
+    /// Stop each submission at its first failing test, even if later ones could earn points
+    #[arg(long, overrides_with = "all_tests")]
+    fail_fast: bool,
+    /// Also run the tests that can change neither verdict nor score
+    #[arg(long)]
+    all_tests: bool,
+}
+
+impl EffortOptions {
+    pub fn for_grading(&self) -> Effort {
+        match (self.fail_fast, self.all_tests) {
+            (true, _) => Effort::UntilFailure,
+            (_, true) => Effort::AllTests,
+            _ => Effort::Decisive,
+        }
+    }
+}
+
 /// Everything that overrides problem.toml.
 #[derive(clap::Args, Default)]
 pub struct ProblemOptions {
@@ -81,28 +100,27 @@ pub struct ProblemOptions {
     pub only: Vec<GlobMatcher>,
 }
 
+impl LimitOptions {
+    pub fn stated(&self) -> StatedLimits {
+        StatedLimits {
+            cpu: self.time_limit,
+            wall: None,
+            memory: self.memory_limit,
+            output: self.output_limit,
+        }
+    }
+}
+
 impl CompareOptions {
-    /// `None` if no option was given.
-    pub fn over(
-        &self,
-        base: Comparison,
-        warnings: &mut Vec<Diagnostic>,
-    ) -> Result<Option<Comparison>, Diagnostic> {
-        let changed = Comparison {
-            mode: self.compare.unwrap_or(base.mode),
-            abs_tolerance: self.tolerance.or(base.abs_tolerance),
-            rel_tolerance: self.tolerance.or(base.rel_tolerance),
-            ignore_case: self.ignore_case || base.ignore_case,
-            unordered: self.unordered || base.unordered,
-            ..base
-        };
-        changed.check().map_err(Diagnostic::error)?;
-        warnings.extend(self.tolerance.and(changed.doubt()).map(Diagnostic::warning));
-        Ok((self.compare.is_some()
-            || self.tolerance.is_some()
-            || self.ignore_case
-            || self.unordered)
-            .then_some(changed))
+    pub fn change(&self) -> ComparisonChange {
+        ComparisonChange {
+            from_scratch: false,
+            mode: self.compare,
+            abs_tolerance: self.tolerance,
+            rel_tolerance: self.tolerance,
+            ignore_case: self.ignore_case,
+            unordered: self.unordered,
+        }
     }
 }
 
@@ -117,89 +135,15 @@ impl ProblemOptions {
         self.reference.iter().chain(&self.checker).map(PathBuf::as_path)
     }
 
-    pub fn apply(
-        &self,
-        problem: &mut Problem,
-        warnings: &mut Vec<Diagnostic>,
-    ) -> Result<(), Diagnostic> {
-        let LimitOptions { time_limit: cpu, memory_limit: memory, output_limit: output } =
-            self.limits;
-        problem.limits = StatedLimits { cpu, wall: None, memory, output }.or(problem.limits);
-        problem.time_rule.take_if(|_| cpu.is_some());
-        for test in
-            problem.tests.iter_mut().filter(|test| test.setup.limits != StatedLimits::default())
-        {
-            let own = &mut Arc::make_mut(&mut test.setup).limits;
-            own.cpu.take_if(|_| cpu.is_some());
-            own.memory.take_if(|_| memory.is_some());
+    pub fn overrides(&self) -> Overrides {
+        Overrides {
+            limits: self.limits.stated(),
+            comparison: self.comparison.change(),
+            checker: self.checker.clone(),
+            checker_protocol: self.checker_protocol.unwrap_or_default(),
+            references: self.reference.clone(),
+            only: self.only.iter().map(|pattern| pattern.glob().to_string()).collect(),
         }
-        if !self.reference.is_empty() {
-            problem.references.clone_from(&self.reference);
-        }
-        if let Some(check) = self.check(&problem.check, warnings)? {
-            if problem
-                .interactor
-                .as_ref()
-                .is_some_and(|interactor| interactor.protocol != Protocol::Testlib)
-            {
-                let message = format!(
-                    "the interactor of `{}` leaves no output to compare or check",
-                    problem.id
-                );
-                return Err(Diagnostic::error(message));
-            }
-            if problem.passes.is_some() && matches!(check, Check::Compare(_)) {
-                return Err(Diagnostic::error(format!(
-                    "`{}` has several passes, so its output cannot just be compared",
-                    problem.id
-                )));
-            }
-            if let (Check::Checker(own), Check::Compare(_)) = (&problem.check, &check) {
-                let message = "is not used: the comparison options replace it";
-                warnings.push(Diagnostic::warning(message).in_file(&own.program));
-            }
-            problem.check = check;
-            for setup in problem
-                .tests
-                .iter_mut()
-                .map(|test| &mut test.setup)
-                .chain([&mut problem.fresh_setup])
-            {
-                let setup = Arc::make_mut(setup);
-                (setup.check, setup.referee_arguments) = (None, Vec::new());
-            }
-        }
-        if let Some(example) =
-            problem.tests.first().map(|test| test.name.clone()).filter(|_| !self.only.is_empty())
-        {
-            problem
-                .tests
-                .retain(|test| self.only.iter().any(|pattern| pattern.is_match(&test.name)));
-            if problem.tests.is_empty() {
-                let message = format!(
-                    "--only matches no test of `{}`, whose tests have names like `{example}`",
-                    problem.id
-                );
-                return Err(Diagnostic::error(message));
-            }
-        }
-        Ok(())
-    }
-
-    fn check(
-        &self,
-        own: &Check,
-        warnings: &mut Vec<Diagnostic>,
-    ) -> Result<Option<Check>, Diagnostic> {
-        if let Some(program) = self.checker.clone() {
-            return Ok(Some(Check::Checker(Referee {
-                program,
-                protocol: self.checker_protocol.unwrap_or_default(),
-                points: Points::OutOf(1.0),
-            })));
-        }
-        let base = if let Check::Compare(own) = own { *own } else { Comparison::default() };
-        Ok(self.comparison.over(base, warnings)?.map(Check::Compare))
     }
 }
 

@@ -116,7 +116,7 @@ fn load_problem(arguments: &Arguments, session: &Session) -> Result<Problem, Dia
     {
         let limits = session.workspace.config.default_limits;
         let mut bare = Problem { limits, ..Problem::default() };
-        overrides.apply(&mut bare, &mut Vec::new())?;
+        overrides.overrides().apply(&mut bare, &mut Vec::new())?;
         bare
     } else {
         session.load_settings(&place, &overrides)?

@@ -11,13 +11,14 @@ use crate::cache::Cache;
 use crate::config::CONFIG_FILE;
 use crate::format;
 use crate::grade::Engine;
+pub use crate::loading::StoredAnswers;
+use crate::loading::{self, Loader, require_answers};
 use crate::model::diagnostic::Diagnostic;
 use crate::model::isolation::{Isolation, Policy};
 use crate::model::problem::Problem;
 use crate::model::results::{NotGraded, ProblemSummary, Report, SCHEMA, SubmissionResult};
 use crate::program::{Builder, Languages};
 use crate::sandbox::{Sandbox, Settings};
-use crate::text::counted;
 use crate::workspace::{ProblemPlace, Workspace, resolved};
 
 pub struct Session<'a> {
@@ -25,13 +26,6 @@ pub struct Session<'a> {
     pub languages: Languages,
     pub cache: Arc<Cache>,
     console: &'a Console,
-}
-
-/// What `--reference` does to stored answers.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum StoredAnswers {
-    Overridden,
-    Examined,
 }
 
 impl<'a> Session<'a> {
@@ -69,31 +63,11 @@ impl<'a> Session<'a> {
         answers: StoredAnswers,
     ) -> Result<Problem, Diagnostic> {
         let mut problem = self.load_settings(place, options)?;
-        if answers == StoredAnswers::Overridden && !options.reference.is_empty() {
-            problem.tests.iter_mut().for_each(|test| test.answer = None);
-        }
         if problem.tests.is_empty() {
             return Err(self.no_tests(place));
         }
-        let mut unanswered = problem.tests.iter().filter(|test| test.answer.is_none());
-        match unanswered.next().filter(|_| problem.needs_answers() && problem.references.is_empty())
-        {
-            None => Ok(problem),
-            Some(test) => {
-                let others = match unanswered.count() {
-                    0 => String::new(),
-                    count => format!(
-                        " (nor {} {})",
-                        if count == 1 { "has" } else { "have" },
-                        counted(count, "other input")
-                    ),
-                };
-                let message = format!(
-                    "has no answer{others}: add a .ans or .out file beside it, or name a reference in problem.toml or with --reference"
-                );
-                Err(Diagnostic::error(message).in_file(&test.input))
-            }
-        }
+        require_answers(&mut problem, &[options.overrides()], answers)?;
+        Ok(problem)
     }
 
     /// As [`Self::load`], whatever its tests.
@@ -103,21 +77,12 @@ impl<'a> Session<'a> {
         options: &ProblemOptions,
     ) -> Result<Problem, Diagnostic> {
         let mut warnings = Vec::new();
-        let loaded =
-            format::load(&place.folder, &self.cache.root().join("packages"), &mut warnings)
-                .and_then(|mut problem| {
-                    problem.id.clone_from(&place.id);
-                    problem.limits = problem.limits.or(self.workspace.config.default_limits);
-                    options.apply(&mut problem, &mut warnings)?;
-                    for language in problem.building.graders.keys() {
-                        let in_graders = |error| {
-                            Diagnostic::error(format!("[graders]: {error}"))
-                                .in_file(place.folder.join(format::PROBLEM_FILE))
-                        };
-                        self.languages.check_name(language).map_err(in_graders)?;
-                    }
-                    Ok(problem)
-                });
+        let loader = Loader {
+            languages: &self.languages,
+            default_limits: self.workspace.config.default_limits,
+            store: &self.cache.packages(),
+        };
+        let loaded = loader.load_settings(place, &[options.overrides()], &mut warnings);
         warnings.into_iter().for_each(|warning| self.console.report(warning));
         loaded
     }
@@ -192,8 +157,8 @@ impl<'a> Session<'a> {
         Ok(Engine {
             sandbox,
             cache,
-            builder,
-            pool,
+            builder: Arc::new(builder),
+            pool: Arc::new(pool),
             tool_limits,
             results: None,
             warnings: Default::default(),
@@ -202,11 +167,7 @@ impl<'a> Session<'a> {
 
     fn no_tests(&self, place: &ProblemPlace) -> Diagnostic {
         if !place.folder.as_os_str().is_empty() || format::is_declared_problem(&place.folder) {
-            let message = format!(
-                "the problem `{}` has no tests: put NAME.in and NAME.ans files here",
-                place.id
-            );
-            return Diagnostic::error(message).in_file(place.folder.join("tests"));
+            return loading::no_tests(place);
         }
         let ids: Vec<&str> =
             self.workspace.problems.iter().take(10).map(|place| place.id.as_str()).collect();
@@ -221,13 +182,12 @@ pub fn must_exist(path: &Path) -> Result<(), Diagnostic> {
     path.metadata().map(drop).map_err(|error| Diagnostic::unreadable(path, error))
 }
 
-/// Prints what the engine had to warn of, and gathers the document of `test` and `grade`.
+/// Prints what the engine had to warn of, and gathers the document of `test` and `verify`.
 pub fn final_report(
     engine: &Engine,
     console: &Console,
     problems: Vec<ProblemSummary>,
-    mut results: Vec<SubmissionResult>,
-    contestants: impl IntoIterator<Item = String>,
+    results: Vec<SubmissionResult>,
     not_graded: Vec<NotGraded>,
 ) -> Report {
     engine.take_warnings().into_iter().for_each(|warning| console.report(warning));
@@ -236,7 +196,7 @@ pub fn final_report(
         isolation: engine.sandbox.isolation(),
         accounting: engine.sandbox.accounting(),
         problems,
-        contestants: crate::grade::tally(&mut results, contestants),
+        contestants: Vec::new(),
         results,
         not_graded,
         diagnostics: console.diagnostics(),

@@ -69,7 +69,7 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Exit, Abort> {
         })
         .collect();
     let not_graded = audits.iter().flat_map(|(_, audit)| audit.not_graded.clone()).collect();
-    let mut report = final_report(&engine, console, summaries, results, [], not_graded);
+    let mut report = final_report(&engine, console, summaries, results, not_graded);
     if !audits.is_empty() {
         console.show(|renderer| renderer.conditions(&report));
     }

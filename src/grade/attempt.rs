@@ -108,7 +108,12 @@ struct Progress<'a> {
 impl<'a> Attempt<'a> {
     /// Builds the submission.
     pub fn start(entry: &Entry<'a>, plan: Plan<'a>) -> Result<Start<'a>, Interrupted> {
-        let mut result = blank_result(entry);
+        let mut result = SubmissionResult::judge_error(
+            &entry.problem_id,
+            &entry.label,
+            entry.contestant.as_deref(),
+            String::new(),
+        );
         let over = |result| Ok(Start::Over(Box::new(Graded { result, transcripts: Vec::new() })));
         let jury = match &entry.jury {
             Ok(jury) => *jury,
@@ -292,26 +297,4 @@ fn build(
     result.language = Some(sources.language().to_owned());
     result.sources = sources.texts();
     builder.build(&sources).map(Solution::Program)
-}
-
-fn blank_result(entry: &Entry) -> SubmissionResult {
-    SubmissionResult {
-        problem: entry.problem_id.clone(),
-        submission: entry.label.clone(),
-        contestant: entry.contestant.clone(),
-        language: None,
-        verdict: Verdict::Je,
-        score: None,
-        max_score: None,
-        counted: true,
-        message: String::new(),
-        hint: None,
-        groups: Vec::new(),
-        tests: Vec::new(),
-        sources: Vec::new(),
-        time_limit_ms: None,
-        memory_limit_bytes: None,
-        worker: None,
-        as_expected: None,
-    }
 }

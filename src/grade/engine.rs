@@ -16,9 +16,9 @@ use crate::sandbox::Sandbox;
 pub struct Engine {
     pub sandbox: Arc<Sandbox>,
     pub cache: Arc<Cache>,
-    pub builder: Builder,
+    pub builder: Arc<Builder>,
     /// One thread for each slot of the sandbox.
-    pub pool: ThreadPool,
+    pub pool: Arc<ThreadPool>,
     pub tool_limits: Limits,
     /// `None` for commands that neither reuse nor store results.
     pub results: Option<ResultStore>,

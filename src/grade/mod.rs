@@ -22,7 +22,10 @@ pub use fault::{Fault, FaultKind, Interrupted};
 pub use jury::{Jury, Part};
 pub use outputs::Outputs;
 pub use play::Terms;
-pub use schedule::grade_all;
+pub use schedule::{grade_all, grade_one};
+pub use stored::ResultStore;
 pub use test_data::{Case, Origin, Place, first_pasted_blank};
 pub use totals::{problem_summary, tally};
+#[cfg(feature = "queue")]
+pub use totals::{refused, stated_summary};
 pub use trial::Solution;

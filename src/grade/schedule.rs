@@ -66,6 +66,14 @@ pub fn grade_all<'a>(
     Ok(schedule.finished.into_inner().unwrap_or_else(PoisonError::into_inner).announced)
 }
 
+/// On the calling thread alone.
+pub fn grade_one<'a>(entry: &Entry<'a>, plan: Plan<'a>) -> Result<Graded, Interrupted> {
+    match Attempt::start(entry, plan)? {
+        Start::Over(graded) => Ok(*graded),
+        Start::Running(attempt) => attempt.work()?.ok_or(Interrupted),
+    }
+}
+
 impl<'a> Schedule<'a> {
     fn work(&self) -> Result<(), Interrupted> {
         let mut outcome = Ok(());

@@ -66,6 +66,11 @@ impl ResultStore {
         }
     }
 
+    /// For another problem, or the same one with other settings.
+    pub fn sibling(&self, reuse: bool) -> Self {
+        Self { reuse, host: self.host, command: self.command.clone(), cases: Mutex::default() }
+    }
+
     pub(super) fn find(
         &self,
         jury: &Jury,

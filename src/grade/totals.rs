@@ -1,26 +1,55 @@
 //! What a report says beyond single results: the problems, and each contestant's total.
 
 use std::collections::BTreeMap;
+use std::time::Duration;
 
 use super::jury::Jury;
+use crate::model::problem::Problem;
 use crate::model::results::{ContestantTotal, ProblemSummary, SubmissionResult};
 use crate::model::verdict::Verdict;
-use crate::score::rounded;
+use crate::score::{Scheme, rounded};
 use crate::text::natural_order;
 
 /// `jury` is `None` for a problem that could not be read.
 pub fn problem_summary(id: &str, jury: Option<&Jury>) -> ProblemSummary {
-    let stated = jury.map(|jury| jury.problem.limits.for_solutions());
+    let time_limit_ms = jury.and_then(Jury::known_time_limit).map(milliseconds);
+    ProblemSummary { time_limit_ms, ..stated_summary(id, jury.map(|jury| &jury.problem)) }
+}
+
+/// Without a time limit that has to be measured.
+pub fn stated_summary(id: &str, problem: Option<&Problem>) -> ProblemSummary {
+    let stated = problem.map(|problem| problem.limits.for_solutions());
+    let states_time = problem.is_some_and(|problem| problem.time_rule.is_none());
     ProblemSummary {
         id: id.to_owned(),
-        title: jury.and_then(|jury| jury.problem.title.clone()),
-        time_limit_ms: jury
-            .and_then(Jury::known_time_limit)
-            .map(|limit| limit.as_micros() as f64 / 1000.0),
+        title: problem.and_then(|problem| problem.title.clone()),
+        time_limit_ms: stated.filter(|_| states_time).map(|limits| milliseconds(limits.cpu)),
         memory_limit_bytes: stated.map(|limits| limits.memory.0),
         output_limit_bytes: stated.map(|limits| limits.output.0),
-        max_score: jury.and_then(|jury| jury.scheme.max_points()),
+        max_score: problem.and_then(|it| Scheme::new(&it.scoring, &it.tests).max_points()),
     }
+}
+
+fn milliseconds(time: Duration) -> f64 {
+    time.as_micros() as f64 / 1000.0
+}
+
+/// The result of a submission that cannot even be read.
+#[cfg(feature = "queue")]
+pub fn refused(
+    problem: &Problem,
+    label: &str,
+    contestant: Option<&str>,
+    error: crate::program::BuildError,
+) -> SubmissionResult {
+    let scheme = Scheme::new(&problem.scoring, &problem.tests);
+    let blank = SubmissionResult::judge_error(&problem.id, label, contestant, error.to_string());
+    let (verdict, hint) = match error {
+        crate::program::BuildError::Rejected { hint, .. } => (Verdict::Ce, hint),
+        _ => (Verdict::Je, None),
+    };
+    let result = SubmissionResult { hint, max_score: scheme.max_points(), ..blank };
+    super::scoring::with_score(result, scheme.score_untested(verdict))
 }
 
 /// Marks the best submission of each contestant to each problem as counted, and adds those up.

@@ -1,9 +1,11 @@
 //! Settings of the built-in comparison.
 
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema, clap::ValueEnum)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema, clap::ValueEnum, Serialize,
+)]
 #[serde(rename_all = "lowercase")]
 pub enum Mode {
     /// Any run of blanks and line breaks is as good as another

@@ -5,10 +5,14 @@ use std::fmt;
 use std::str::FromStr;
 use std::time::Duration;
 
+use serde::{Deserialize, Serialize};
+
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 
 /// A number of bytes. As on every judge, `MB` and `MiB` both mean 2^20.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
 pub struct ByteSize(pub u64);
 
 impl ByteSize {
@@ -137,7 +141,7 @@ pub fn in_any_case(pattern: &str) -> String {
 }
 
 /// What one run may use.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Limits {
     /// CPU time of all threads and processes together.
     pub cpu: Duration,
@@ -164,7 +168,7 @@ impl Limits {
 }
 
 /// Limits as a file or the command line states them: any may be left out.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct StatedLimits {
     pub cpu: Option<Duration>,
     pub wall: Option<Duration>,

@@ -91,6 +91,36 @@ pub struct SubmissionResult {
     pub as_expected: Option<bool>,
 }
 
+impl SubmissionResult {
+    /// A submission of which nothing is known.
+    pub fn judge_error(
+        problem: &str,
+        submission: &str,
+        contestant: Option<&str>,
+        message: String,
+    ) -> Self {
+        Self {
+            problem: problem.to_owned(),
+            submission: submission.to_owned(),
+            contestant: contestant.map(str::to_owned),
+            language: None,
+            verdict: Verdict::Je,
+            score: None,
+            max_score: None,
+            counted: true,
+            message,
+            hint: None,
+            groups: Vec::new(),
+            tests: Vec::new(),
+            sources: Vec::new(),
+            time_limit_ms: None,
+            memory_limit_bytes: None,
+            worker: None,
+            as_expected: None,
+        }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct SourceText {
     pub name: String,

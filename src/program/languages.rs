@@ -208,10 +208,16 @@ impl Languages {
         request: &Request,
         include_folders: &[PathBuf],
     ) -> Result<Vec<PathBuf>, BuildError> {
-        let draft = gather(request, self, include_folders)?.draft;
+        let sources = gather(request, self, include_folders)?;
         // Those of a language that we cannot scan.
-        let in_folder = draft.units.iter().map(|name| request.path.join(name));
-        Ok(in_folder.filter(|path| path.is_file()).chain(draft.origins.into_values()).collect())
+        let in_folder = sources.draft.units.iter().map(|name| request.path.join(name));
+        Ok(in_folder.filter(|path| path.is_file()).chain(sources.paths().cloned()).collect())
+    }
+
+    /// What to call a source of this language that came without a name.
+    pub fn file_name_for(&self, name: &str) -> Result<PathBuf, String> {
+        let extension = self.named(name)?.source_extensions().next().unwrap_or_default();
+        Ok(Path::new("main").with_extension(extension))
     }
 
     /// The languages that have sources.

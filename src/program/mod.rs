@@ -33,7 +33,7 @@ pub use builder::Builder;
 pub use languages::Languages;
 pub use runnable::Program;
 pub use self_test::Condition;
-pub use sources::{Request, Role, Sources};
+pub use sources::{Request, Role, Sources, gather};
 
 use crate::sandbox::SandboxError;
 

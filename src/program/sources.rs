@@ -90,6 +90,11 @@ impl Sources {
         self.digest
     }
 
+    /// Of a local or jury program: where its sources and headers were read.
+    pub fn paths(&self) -> impl Iterator<Item = &PathBuf> {
+        self.draft.origins.values()
+    }
+
     pub(super) fn listing(&self) -> Listing {
         let Draft { origins, files, .. } = &self.draft;
         let listed = |(name, path): (&PathBuf, &PathBuf)| {

@@ -5,23 +5,41 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 /// A signal handler can reach nothing but a static.
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+#[cfg(feature = "queue")]
+static ASKED_TO_FINISH: AtomicBool = AtomicBool::new(false);
 
 extern "C" fn note(_signal: i32) {
     INTERRUPTED.store(true, Ordering::Relaxed);
 }
 
 pub fn listen() {
-    for signal in [libc::SIGINT, libc::SIGTERM, libc::SIGHUP] {
-        // SAFETY: all zeros is a valid `sigaction`, and the handler only stores to an atomic.
-        unsafe {
-            let mut action: libc::sigaction = std::mem::zeroed();
-            libc::sigaction(signal, null_mut(), &mut action);
-            let under_nohup = signal == libc::SIGHUP && action.sa_sigaction == libc::SIG_IGN;
-            if !under_nohup {
-                action.sa_sigaction = note as extern "C" fn(i32) as usize;
-                action.sa_flags = libc::SA_RESTART | libc::SA_RESETHAND;
-                libc::sigaction(signal, &action, null_mut());
-            }
+    [libc::SIGINT, libc::SIGTERM, libc::SIGHUP].into_iter().for_each(|signal| catch(signal, note));
+}
+
+/// After [`listen`]: SIGTERM stops no run, and only shows in [`asked_to_finish`].
+#[cfg(feature = "queue")]
+pub fn finish_on_termination() {
+    extern "C" fn note_request(_signal: i32) {
+        ASKED_TO_FINISH.store(true, Ordering::Relaxed);
+    }
+    catch(libc::SIGTERM, note_request);
+}
+
+#[cfg(feature = "queue")]
+pub fn asked_to_finish() -> bool {
+    ASKED_TO_FINISH.load(Ordering::Relaxed)
+}
+
+fn catch(signal: i32, handler: extern "C" fn(i32)) {
+    // SAFETY: all zeros is a valid `sigaction`, and each handler only stores to an atomic.
+    unsafe {
+        let mut action: libc::sigaction = std::mem::zeroed();
+        libc::sigaction(signal, null_mut(), &mut action);
+        let under_nohup = signal == libc::SIGHUP && action.sa_sigaction == libc::SIG_IGN;
+        if !under_nohup {
+            action.sa_sigaction = handler as usize;
+            action.sa_flags = libc::SA_RESTART | libc::SA_RESETHAND;
+            libc::sigaction(signal, &action, null_mut());
         }
     }
 }

@@ -90,7 +90,7 @@ pub fn rounded(points: f64) -> f64 {
 }
 
 /// Which tests are run.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum Effort {
     AllTests,
     /// Those that can still change the verdict or the score.

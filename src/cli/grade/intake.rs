@@ -1,89 +1,91 @@
 //! What `judge grade` is to grade: the problems, and the submissions found for them.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::Arguments;
 use crate::cli::console::Console;
 use crate::cli::session::{Session, StoredAnswers};
 use crate::files::entries;
-use crate::grade::{Engine, Entry, Jury, Outputs, problem_summary};
+use crate::grade::Outputs;
 use crate::model::diagnostic::{Diagnostic, Severity};
-use crate::model::results::{NotGraded, ProblemSummary};
-use crate::program::{Request, Role};
+use crate::model::problem::Problem;
+use crate::model::results::{NotGraded, SubmissionResult};
+use crate::program::{Languages, Request, Role, gather};
 use crate::text::{counted, decode};
 use crate::workspace::{Found, ProblemPlace, Search, Submission};
 
-/// By problem id.
-pub struct Juries<'a>(BTreeMap<String, Result<Jury<'a>, Diagnostic>>);
+/// By id.
+pub type Problems = BTreeMap<String, Result<Problem, Diagnostic>>;
 
-pub struct Intake<'a> {
-    pub entries: Vec<Entry<'a>>,
+pub struct Intake {
+    pub submissions: Vec<Handed>,
     pub contestants: BTreeSet<String>,
     pub not_graded: Vec<NotGraded>,
 }
 
-impl<'a> Juries<'a> {
-    /// A broken problem costs only its own submissions, unless it is the one that was asked for.
-    pub fn load(
-        arguments: &Arguments,
-        session: &Session,
-        engine: &'a Engine,
-        places: &[ProblemPlace],
-    ) -> Result<Self, Diagnostic> {
-        let mut juries = BTreeMap::new();
-        for place in places {
-            match session.load(place, &arguments.overrides, StoredAnswers::Overridden) {
-                Err(error) if arguments.problem.is_some() => return Err(error),
-                loaded => juries
-                    .insert(place.id.clone(), loaded.map(|problem| Jury::new(engine, problem))),
-            };
-        }
-        Ok(Self(juries))
-    }
+/// A submission.
+pub struct Handed {
+    pub problem: String,
+    pub path: PathBuf,
+    /// The path as reports show it.
+    pub label: String,
+    pub contestant: String,
+}
 
-    pub fn summary(&self, place: &ProblemPlace) -> ProblemSummary {
-        problem_summary(&place.id, self.0[&place.id].as_ref().ok())
-    }
+/// A broken problem costs only its own submissions, unless it is the one that was asked for.
+pub fn load_problems(
+    arguments: &Arguments,
+    session: &Session,
+    places: &[ProblemPlace],
+) -> Result<Problems, Diagnostic> {
+    let load = |place: &ProblemPlace| match session.load(
+        place,
+        &arguments.overrides,
+        StoredAnswers::Overridden,
+    ) {
+        Err(error) if arguments.problem.is_some() => Err(error),
+        loaded => Ok((place.id.clone(), loaded)),
+    };
+    places.iter().map(load).collect()
+}
 
-    fn is_output_only(&self, place: &ProblemPlace) -> bool {
-        matches!(self.0.get(&place.id), Some(Ok(jury)) if jury.problem.output_only)
-    }
+fn is_output_only(problems: &Problems, place: &ProblemPlace) -> bool {
+    matches!(problems.get(&place.id), Some(Ok(problem)) if problem.output_only)
+}
 
-    fn report_broken(&self, found: &Found, console: &Console) {
-        for (id, jury) in &self.0 {
-            let Err(error) = jury else { continue };
-            let is_needed = found.submissions.iter().any(|submission| submission.problem.id == *id);
-            let severity = if is_needed { Severity::Error } else { Severity::Warning };
-            console.report(Diagnostic { severity, ..error.clone() });
-        }
+fn report_broken(problems: &Problems, found: &Found, console: &Console) {
+    for (id, problem) in problems {
+        let Err(error) = problem else { continue };
+        let is_needed = found.submissions.iter().any(|submission| submission.problem.id == *id);
+        let severity = if is_needed { Severity::Error } else { Severity::Warning };
+        console.report(Diagnostic { severity, ..error.clone() });
     }
 }
 
-impl<'a> Intake<'a> {
+impl Intake {
     /// Having nothing to grade is an error.
     pub fn gather(
         arguments: &Arguments,
         session: &Session,
-        engine: &Engine,
-        juries: &'a Juries<'a>,
+        problems: &Problems,
         only_problem: Option<&ProblemPlace>,
         console: &Console,
     ) -> Result<Self, Diagnostic> {
         let language = arguments.language.as_deref();
         let search = Search {
             workspace: &session.workspace,
-            cache: &engine.cache,
+            cache: &session.cache,
             only_problem,
-            is_one_program: &|folder| is_one_submission(engine, folder, language),
+            is_one_program: &|folder| is_one_submission(&session.languages, folder, language),
             is_source: &|path| session.languages.recognizes(path),
-            is_output_only: &|place| juries.is_output_only(place),
+            is_output_only: &|place| is_output_only(problems, place),
             is_report: &|path| arguments.reports.owns(path),
         };
         let mut found = search.under(&arguments.paths)?;
-        juries.report_broken(&found, console);
+        report_broken(problems, &found, console);
         if language.is_none() {
-            found.leave_out_if(|submission| why_unusable(submission, juries, session));
+            found.leave_out_if(|submission| why_unusable(submission, problems, session));
         }
         let root = session.workspace.root.as_deref().unwrap_or(Path::new(""));
         let label = |path: &Path| {
@@ -102,20 +104,26 @@ impl<'a> Intake<'a> {
             ));
         }
         warn_of_guesses(&found, console);
-        let entries = found.submissions.iter().map(|submission| Entry {
-            jury: juries.0[&submission.problem.id]
-                .as_ref()
-                .map_err(|error| format!("the problem cannot be used: {error}")),
-            problem_id: submission.problem.id.clone(),
+        let submissions = found.submissions.iter().map(|submission| Handed {
+            problem: submission.problem.id.clone(),
             path: submission.path.clone(),
             label: label(&submission.shown),
-            contestant: Some(submission.author.name.clone()),
+            contestant: submission.author.name.clone(),
         });
         Ok(Self {
-            entries: entries.collect(),
+            submissions: submissions.collect(),
             contestants: found.contestants(),
             not_graded: not_graded.collect(),
         })
+    }
+
+    /// A message may name the submission by its path, which for what was unpacked is in the cache.
+    pub fn relabelled(&self, mut result: SubmissionResult) -> SubmissionResult {
+        let is_moved = |it: &&Handed| it.label == result.submission && it.path.is_absolute();
+        if let Some(handed) = self.submissions.iter().find(is_moved) {
+            result.message = result.message.replace(&*handed.path.to_string_lossy(), &handed.label);
+        }
+        result
     }
 }
 
@@ -124,23 +132,23 @@ pub fn warning_of(NotGraded { file, reason, .. }: &NotGraded) -> Diagnostic {
 }
 
 /// Outputs, or several files that build into one program.
-fn is_one_submission(engine: &Engine, folder: &Path, language: Option<&str>) -> bool {
+fn is_one_submission(languages: &Languages, folder: &Path, language: Option<&str>) -> bool {
     let contents = entries(folder).unwrap_or_default();
     let request =
         Request { path: folder, role: Role::Submission, language, building: &Default::default() };
     contents.iter().any(|path| path.extension().is_some_and(|extension| extension == "out"))
-        || (contents.len() > 1 && engine.builder.gather(&request).is_ok())
+        || (contents.len() > 1 && gather(&request, languages, &[]).is_ok())
 }
 
 fn why_unusable(
     submission: &Submission,
-    juries: &Juries,
+    problems: &Problems,
     session: &Session,
 ) -> Option<&'static str> {
     let path = &submission.path;
     let is_packed =
         |extension: &str| ["7z", "bz2", "gz", "rar", "tar", "tgz", "xz"].contains(&extension);
-    if juries.is_output_only(&submission.problem) {
+    if is_output_only(problems, &submission.problem) {
         (!Outputs::is_candidate(path))
             .then_some("the problem is output-only: it takes a folder or a zip")
     } else if session.languages.recognizes(path) {

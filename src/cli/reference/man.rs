@@ -45,6 +45,12 @@ const ENVIRONMENT: Terms = &[
     ("JUDGE_CACHE_SIZE", "The size to which the cache is trimmed. The default is 4GiB."),
     ("JUDGE_CGROUP", "If off, no cgroup is used."),
     ("JUDGE_LANDLOCK_ABI", "Use no more of Landlock than this ABI has; 0 means none."),
+    ("NATS_USER, NATS_PASSWORD, NATS_TOKEN", "The login at --queue, if its URL holds none."),
+    ("NATS_CREDS, NATS_NKEY", "A credentials file, or a file with an NKey seed, for --queue."),
+    (
+        "NATS_CA, NATS_CERT, NATS_KEY",
+        "For TLS at --queue: the authority's certificate, and your own with its key.",
+    ),
     ("NO_COLOR", "Turns colour off, unless --color always is given."),
     ("COLUMNS", "The width of the output where it does not go to a terminal."),
     ("PATH", "Where compilers and interpreters are looked for."),

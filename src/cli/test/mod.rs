@@ -163,7 +163,7 @@ fn test_once(arguments: &Arguments, console: &Console, round: &mut Round) -> Res
     let summaries =
         juries.iter().map(|jury| problem_summary(&jury.problem.id, Some(jury))).collect();
     let results = graded.into_iter().map(|graded| graded.result).collect();
-    let mut report = final_report(&engine, console, summaries, results, [], Vec::new());
+    let mut report = final_report(&engine, console, summaries, results, Vec::new());
     console.show(|renderer| renderer.conditions(&report));
     exit = exit.max(arguments.reports.write(&mut report, console));
     console.whole_document(&Document { report, shrunk });

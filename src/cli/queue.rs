@@ -1,0 +1,81 @@
+//! `--queue`, for `grade` and `batch`.
+
+use std::path::Path;
+use std::time::Duration;
+
+use super::Abort;
+use super::options::HostOptions;
+use crate::config::Config;
+use crate::files::{Digest, Key};
+use crate::model::diagnostic::Diagnostic;
+use crate::model::limits::parse_time;
+use crate::program::Languages;
+use crate::queue::{Address, Client, Connection, QueueError, Run, Warn};
+use crate::sandbox::interrupt;
+use crate::workspace::resolved;
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Running")]
+pub struct QueueOptions {
+    /// Have workers run the jobs, through this NATS server: nats://HOST:PORT
+    #[arg(long, value_name = "URL")]
+    queue: Option<String>,
+    /// How long a worker may be silent before its job goes to another [default: as last set, at first 10s]
+    #[arg(long, value_name = "TIME", requires = "queue", value_parser = parse_ack_wait)]
+    ack_wait: Option<Duration>,
+}
+
+impl QueueOptions {
+    pub fn is_given(&self) -> bool {
+        self.queue.is_some()
+    }
+
+    pub fn connect<'a>(
+        &self,
+        host: &HostOptions,
+        cache: &Path,
+        config: &'a Config,
+        languages: &'a Languages,
+        warn: Warn<'a>,
+    ) -> Result<Client<'a>, Diagnostic> {
+        let urls = self.queue.as_deref().unwrap_or_default();
+        let connection = Connection::open(Address::parse(urls)?, warn)?;
+        interrupt::listen();
+        if host.jobs.is_some() || host.sandbox.is_some() {
+            let message = "--jobs and --sandbox do nothing with --queue; give them to each worker";
+            warn(Diagnostic::warning(message));
+        }
+        let run = Run::open(cache, this_command(urls, connection.address()));
+        let run = run.map_err(|error| Diagnostic::unwritable(cache, error))?;
+        if run.is_resumed {
+            warn(Diagnostic::warning(
+                "this command was cut short before; its results are picked up",
+            ));
+        }
+        Ok(Client::new(connection, run, config, languages, host.fresh, self.ack_wait))
+    }
+}
+
+/// Without the password, which is not to be on disk even as a hash.
+fn this_command(urls: &str, address: &Address) -> Digest {
+    let arguments =
+        std::env::args_os().skip(1).map(|word| word.to_string_lossy().replace(urls, ""));
+    Key::new("command")
+        .with(resolved(Path::new("")).as_os_str().as_encoded_bytes())
+        .with(address.to_string())
+        .with_each(arguments)
+        .finish()
+}
+
+fn parse_ack_wait(text: &str) -> Result<Duration, String> {
+    Some(parse_time(text)?).filter(|wait| wait.as_secs() >= 1).ok_or("it must be 1s or more".into())
+}
+
+impl From<QueueError> for Abort {
+    fn from(error: QueueError) -> Self {
+        match error {
+            QueueError::Interrupted => Self::Interrupted,
+            QueueError::Failed(message) => Self::Failed(Diagnostic::error(message)),
+        }
+    }
+}

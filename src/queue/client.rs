@@ -1,0 +1,259 @@
+//! Hands in jobs and waits for their results.
+
+use std::collections::HashSet;
+use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use async_nats::Request;
+use futures_util::StreamExt;
+use tokio::time::timeout;
+
+use super::messages::{Order, Outcome, Reply, decode, encode};
+use super::needs::{Tags, describe_lane};
+use super::streams::{ROLL_CALL, done_subject};
+use super::{Connection, Packed, QueueError, Run, packing, parcel};
+use crate::bulk::{Work, in_order};
+use crate::config::Config;
+use crate::files::Key;
+use crate::grade::{Outputs, refused};
+use crate::model::diagnostic::Diagnostic;
+use crate::model::results::SubmissionResult;
+use crate::program::{self, BuildError, Languages, Role, gather};
+
+/// How many jobs may be out ahead of the first that has no result. Results wait on the server, not here.
+const MOST_QUEUED: usize = 4096;
+/// For handing in, and as many for collecting. They spend their time waiting for the server.
+const THREADS: usize = 8;
+/// How long to wait for a result before looking into why there is none.
+const PATIENCE: Duration = Duration::from_secs(2);
+
+pub struct Client<'a> {
+    pub(super) connection: Connection<'a>,
+    run: Run,
+    pub(super) config: &'a Config,
+    pub(super) languages: &'a Languages,
+    pub(super) fresh: bool,
+    tags: Tags,
+    ack_wait: Option<Duration>,
+    open_lanes: Mutex<HashSet<String>>,
+}
+
+pub enum Ticket {
+    Queued(Box<Queued>),
+    /// It needed no worker.
+    Decided(Box<SubmissionResult>),
+}
+
+pub struct Queued {
+    job: String,
+    lane: String,
+    order: Vec<u8>,
+    problem: String,
+    label: String,
+    contestant: Option<String>,
+    max_score: Option<f64>,
+}
+
+impl From<SubmissionResult> for Ticket {
+    fn from(result: SubmissionResult) -> Self {
+        Self::Decided(Box::new(result))
+    }
+}
+
+impl<'a> Client<'a> {
+    pub fn new(
+        connection: Connection<'a>,
+        run: Run,
+        config: &'a Config,
+        languages: &'a Languages,
+        fresh: bool,
+        ack_wait: Option<Duration>,
+    ) -> Self {
+        let tags = Tags::new(languages, &config.languages);
+        Self {
+            connection,
+            run,
+            config,
+            languages,
+            fresh,
+            tags,
+            ack_wait,
+            open_lanes: Mutex::default(),
+        }
+    }
+
+    /// Gives `consume` the outcomes in the order of the items, each with what `submit` kept of its item.
+    pub fn grade_all<Item, Stub: Send, Made>(
+        &self,
+        items: impl Iterator<Item = Item> + Send,
+        submit: impl Fn(Item) -> Result<(Stub, Ticket), QueueError> + Sync,
+        consume: impl FnOnce(&mut dyn Iterator<Item = Result<(Stub, Outcome), QueueError>>) -> Made,
+    ) -> Made {
+        let wait = |submitted: Result<(Stub, Ticket), QueueError>| {
+            submitted.and_then(|(stub, ticket)| Ok((stub, self.outcome(ticket)?)))
+        };
+        in_order(items, THREADS, MOST_QUEUED, submit, |tickets| {
+            in_order(tickets, THREADS, THREADS, wait, |outcomes| {
+                let made = consume(outcomes);
+                self.connection.close();
+                made
+            })
+        })
+    }
+
+    /// Every result has been delivered, so the same command will grade afresh.
+    pub fn finish(self) {
+        if let Err(error) = self.run.finish() {
+            let message = format!(
+                "the cache cannot be written, so this command will keep these results: {error}"
+            );
+            (self.connection.warn)(Diagnostic::warning(message));
+        }
+    }
+
+    pub fn submit(&self, packed: &Packed, work: &Work) -> Result<Ticket, QueueError> {
+        let problem = &packed.problem;
+        let ready = self.language_of(packed, work).and_then(|language| {
+            let (contents, path) = packing::submission(work.path).map_err(unsendable)?;
+            Ok((language, parcel::pack(&contents).map_err(unsendable)?, path))
+        });
+        let (language, parcel, path) = match ready {
+            Ok(ready) => ready,
+            Err(error) => return Ok(refused(problem, work.label, work.contestant, error).into()),
+        };
+        // Whether Python means PyPy must not depend on the worker.
+        let chosen = language
+            .as_deref()
+            .filter(|name| problem.building.prefers_pypy && ["python", "pypy"].contains(name));
+        let order = encode(&Order {
+            problem: packed.order.clone(),
+            parcel: self.connection.upload(parcel)?,
+            path,
+            label: work.label.to_owned(),
+            language: work.language.or(chosen).map(str::to_owned),
+            effort: work.effort,
+        });
+        let lane = self.tags.lane(packed.languages.iter().chain(&language).map(String::as_str));
+        let job = Key::new("job").with(&self.run.name).with(&lane).with(&order).finish();
+        let queued = Queued {
+            job: job.to_string()[..32].to_owned(),
+            lane,
+            order,
+            problem: problem.id.clone(),
+            label: work.label.to_owned(),
+            contestant: work.contestant.map(str::to_owned),
+            max_score: packed.max_score,
+        };
+        if !self.run.is_resumed || self.stored_reply(&queued)?.is_none() {
+            let mut lanes = self.open_lanes.lock().unwrap_or_else(PoisonError::into_inner);
+            if lanes.insert(queued.lane.clone()) {
+                self.open_lane(&queued)?;
+            }
+            drop(lanes);
+            self.enqueue(&queued)?;
+        }
+        Ok(Ticket::Queued(Box::new(queued)))
+    }
+
+    /// Waits for as long as it takes.
+    fn outcome(&self, ticket: Ticket) -> Result<Outcome, QueueError> {
+        let queued = match ticket {
+            Ticket::Decided(result) => return Ok((*result).into()),
+            Ticket::Queued(queued) => *queued,
+        };
+        let reply = self.wait_for(&queued)?;
+        let mut outcome = match self.read(&reply) {
+            Err(QueueError::Failed(cause)) => {
+                SubmissionResult::judge_error("", "", None, cause).into()
+            }
+            outcome => outcome?,
+        };
+        // A worker that could not read the job knows none of these.
+        let result = &mut outcome.result;
+        (result.problem, result.submission) = (queued.problem, queued.label);
+        (result.contestant, result.max_score) = (queued.contestant, queued.max_score);
+        Ok(outcome)
+    }
+
+    /// `None` for files of outputs.
+    fn language_of(&self, packed: &Packed, work: &Work) -> Result<Option<String>, BuildError> {
+        let (problem, &Work { path, language, .. }) = (&packed.problem, work);
+        if problem.output_only {
+            let rejected = |message| BuildError::Rejected { message, hint: None };
+            return Outputs::open(path, &problem.tests).map(|_| None).map_err(rejected);
+        }
+        let request = program::Request {
+            path,
+            role: Role::Submission,
+            language,
+            building: &problem.building,
+        };
+        Ok(Some(gather(&request, self.languages, &[])?.language().to_owned()))
+    }
+
+    fn wait_for(&self, queued: &Queued) -> Result<Vec<u8>, QueueError> {
+        let connection = &self.connection;
+        let subscribe = async || Ok(connection.client.subscribe(done_subject(&queued.job)).await?);
+        // Dropping the subscription needs the runtime.
+        let _runtime = connection.runtime.enter();
+        let mut done = connection.persist("subscribe", subscribe)?;
+        let mut looked = Instant::now();
+        loop {
+            if let Some(reply) = self.stored_reply(queued)? {
+                return Ok(reply);
+            }
+            if looked.elapsed() >= PATIENCE {
+                // The job may have expired, or been lost with the server's storage.
+                self.open_lane(queued)?;
+                self.enqueue(queued)?;
+                self.call_roll(&queued.lane);
+                looked = Instant::now();
+            }
+            connection.attempt(async { timeout(PATIENCE, done.next()).await });
+        }
+    }
+
+    fn call_roll(&self, lane: &str) {
+        let Connection { client, warn, .. } = &self.connection;
+        let request = Request::new().payload(lane.to_owned().into()).timeout(Some(PATIENCE));
+        if let Some(Err(_)) = self.connection.attempt(client.send_request(ROLL_CALL, request)) {
+            warn(Diagnostic::warning(format!(
+                "no worker is taking the jobs that need {}; they wait for `judge worker --queue {}`",
+                describe_lane(lane),
+                self.connection.address()
+            )));
+        }
+    }
+
+    fn read(&self, reply: &[u8]) -> Result<Outcome, QueueError> {
+        let mut reply = decode(reply).map_err(QueueError::Failed)?;
+        if let Reply::Blob(name) = &reply {
+            let blob = self.connection.download(name, tempfile::tempfile()?)?;
+            reply = decode(&blob.to_vec()?).map_err(QueueError::Failed)?;
+        }
+        match reply {
+            Reply::Outcome(outcome) => Ok(*outcome),
+            Reply::Blob(_) => Err(QueueError::Failed("the worker's reply holds no result".into())),
+        }
+    }
+
+    fn stored_reply(&self, queued: &Queued) -> Result<Option<Vec<u8>>, QueueError> {
+        let connection = &self.connection;
+        connection.persist("read a result", async || connection.streams.result(&queued.job).await)
+    }
+
+    fn open_lane(&self, queued: &Queued) -> Result<(), QueueError> {
+        let open = async || self.connection.streams.open_lane(&queued.lane, self.ack_wait).await;
+        self.connection.persist("make a consumer", open)
+    }
+
+    fn enqueue(&self, Queued { lane, job, order, .. }: &Queued) -> Result<(), QueueError> {
+        let connection = &self.connection;
+        connection
+            .persist("queue a job", async || connection.streams.enqueue(lane, job, order).await)
+    }
+}
+
+fn unsendable(error: std::io::Error) -> BuildError {
+    BuildError::Fault(format!("the submission cannot be sent: {error}"))
+}

@@ -1,0 +1,156 @@
+//! Takes jobs one at a time, from the lanes whose languages work on this host.
+
+use std::collections::{HashMap, VecDeque};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use async_nats::Error;
+use async_nats::jetstream::consumer::PullConsumer;
+use futures_util::{StreamExt, TryStreamExt};
+use tokio::time::timeout;
+
+use super::delivery::Delivery;
+use super::needs::Tags;
+use super::streams::ROLL_CALL;
+use super::{Connection, QueueError};
+use crate::bulk::Grader;
+use crate::model::diagnostic::Diagnostic;
+use crate::model::limits::StatedLimits;
+use crate::program::Condition;
+
+/// How often the lanes are listed, and so the longest that a job waits for an idle worker to notice it.
+const LOOK: Duration = Duration::from_millis(400);
+
+/// A server does not answer a request to a consumer that it no longer has.
+const LOST_REPLY: Duration = Duration::from_secs(5);
+
+pub struct Intake<'a> {
+    connection: &'a Connection<'a>,
+    grader: &'a Grader,
+    tags: Tags,
+    /// By language, once it has been tried.
+    works: Arc<Mutex<HashMap<String, bool>>>,
+    /// The one that last had a job is last, so that each gets its turn.
+    lanes: VecDeque<Lane>,
+    listed: Option<Instant>,
+}
+
+struct Lane {
+    name: String,
+    consumer: PullConsumer,
+    ack_wait: Duration,
+    may_have_jobs: bool,
+}
+
+impl<'a> Intake<'a> {
+    pub fn open(
+        connection: &'a Connection,
+        grader: &'a Grader,
+        tags: Tags,
+    ) -> Result<Self, QueueError> {
+        let works = Arc::<Mutex<HashMap<String, bool>>>::default();
+        let subscribe = async || Ok(connection.client.subscribe(ROLL_CALL).await?);
+        let mut calls = connection.persist("subscribe", subscribe)?;
+        let (client, own_tags, known) = (connection.client.clone(), tags.clone(), works.clone());
+        connection.runtime.spawn(async move {
+            while let Some(call) = calls.next().await {
+                let languages = own_tags.languages_of(&String::from_utf8_lossy(&call.payload));
+                let may_serve = languages.is_some_and(|languages| {
+                    let known = known.lock().unwrap_or_else(PoisonError::into_inner);
+                    languages.iter().all(|(name, _)| known.get(*name) != Some(&false))
+                });
+                if let Some(caller) = call.reply.filter(|_| may_serve) {
+                    let _ = client.publish(caller, "".into()).await;
+                }
+            }
+        });
+        Ok(Self { connection, grader, tags, works, lanes: VecDeque::new(), listed: None })
+    }
+
+    /// `None` after a short wait without a job.
+    pub fn next(&mut self) -> Option<Delivery> {
+        if self.listed.is_none_or(|listed| listed.elapsed() >= LOOK) {
+            self.list_lanes();
+            self.listed = Some(Instant::now());
+        }
+        for index in 0..self.lanes.len() {
+            if std::mem::take(&mut self.lanes[index].may_have_jobs)
+                && let Some(delivery) = self.pull(index, None)
+            {
+                return Some(delivery);
+            }
+        }
+        // Waiting on several lanes could bring two jobs for one free slot.
+        let delivery = self.lanes.len().checked_sub(1).and_then(|last| self.pull(last, Some(LOOK)));
+        if let (None, Some(listed)) = (&delivery, self.listed) {
+            std::thread::sleep(LOOK.saturating_sub(listed.elapsed()));
+        }
+        delivery
+    }
+
+    fn pull(&mut self, index: usize, wait: Option<Duration>) -> Option<Delivery> {
+        let consumer = &self.lanes[index].consumer;
+        let fetch = async {
+            let batch = match wait {
+                Some(wait) => consumer.batch().max_messages(1).expires(wait).messages().await,
+                None => consumer.fetch().max_messages(1).messages().await,
+            };
+            batch.ok()?.next().await?.ok()
+        };
+        let message =
+            self.connection.attempt(async { timeout(LOST_REPLY, fetch).await.ok()? })??;
+        let lane = self.lanes.remove(index)?;
+        let delivery = Delivery::new(self.connection, &lane.name, lane.ack_wait, message);
+        self.lanes.push_back(Lane { may_have_jobs: true, ..lane });
+        Some(delivery)
+    }
+
+    /// On a failure the lanes stay as they were.
+    fn list_lanes(&mut self) {
+        let connection = self.connection;
+        let jobs = &connection.streams.jobs;
+        let list = async { Ok::<Vec<_>, Error>(jobs.consumers().try_collect().await?) };
+        let Some(Ok(listed)) = connection.attempt(list) else { return };
+        self.lanes.retain(|lane| listed.iter().any(|info| info.name == lane.name));
+        for info in listed {
+            // A job that is in a worker's hands may come back at any time.
+            let may_have_jobs = info.num_pending > 0 || info.num_ack_pending > 0;
+            let ack_wait = info.config.ack_wait;
+            if let Some(lane) = self.lanes.iter_mut().find(|lane| lane.name == info.name) {
+                (lane.may_have_jobs, lane.ack_wait) = (may_have_jobs, ack_wait);
+            } else if may_have_jobs
+                && self.can_serve(&info.name)
+                && let Some(Ok(consumer)) = connection.attempt(jobs.get_consumer(&info.name))
+            {
+                self.lanes.push_front(Lane { name: info.name, consumer, ack_wait, may_have_jobs });
+            }
+        }
+    }
+
+    fn can_serve(&self, lane: &str) -> bool {
+        let works = || self.works.lock().unwrap_or_else(PoisonError::into_inner);
+        self.tags.languages_of(lane).is_some_and(|languages| {
+            languages.into_iter().all(|(name, tag)| {
+                let known = works().get(name).copied();
+                let answer = known.unwrap_or_else(|| self.try_language(name, tag != name));
+                works().insert(name.to_owned(), answer);
+                answer
+            })
+        })
+    }
+
+    fn try_language(&self, name: &str, is_changed: bool) -> bool {
+        let builder = self.grader.round().builder(StatedLimits::default().for_tools());
+        let cause = match builder.check_up(name).condition {
+            Condition::Works | Condition::Untested => return true,
+            // A user's command may be strict on purpose, and refuse our test.
+            Condition::Broken(_) if is_changed => return true,
+            Condition::Interrupted => return false,
+            Condition::Missing(tool) => format!("`{tool}` is not installed"),
+            Condition::Broken(cause) => cause,
+        };
+        let message = format!("the jobs that need {name} are left to other workers: {cause}");
+        (self.connection.warn)(Diagnostic::warning(message));
+        false
+    }
+}

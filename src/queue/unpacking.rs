@@ -1,0 +1,149 @@
+//! Turns a job back into files, and grades it as a local run would.
+
+use std::path::{Path, PathBuf};
+
+use tempfile::TempDir;
+
+use super::messages::{Order, Outcome, ProblemOrder, encode};
+use super::needs::{JuryNeeds, describe_lane};
+use super::parcel::{self, inside};
+use super::{QueueError, Worker};
+use crate::bulk::{Panel, Round, Setting, Work};
+use crate::cache::Cache;
+use crate::files::Key;
+use crate::grade::problem_summary;
+use crate::loading::{self, Loader};
+use crate::model::diagnostic::Diagnostic;
+use crate::model::problem::Problem;
+use crate::model::results::SubmissionResult;
+use crate::workspace::{ProblemPlace, resolved};
+
+const PARCELS: &str = "parcels";
+
+/// Why a job has no outcome yet.
+pub enum Setback {
+    /// Another try, or another worker, may do better.
+    Passing(QueueError),
+    Lasting(String),
+}
+
+impl<Cause: Into<QueueError>> From<Cause> for Setback {
+    fn from(cause: Cause) -> Self {
+        Self::Passing(cause.into())
+    }
+}
+
+impl Worker<'_> {
+    pub(super) fn grade(&self, order: &Order, lane: &str) -> Result<Outcome, Setback> {
+        let round = self.grader.round();
+        let key = Key::new("problem").with(encode(&order.problem)).finish();
+        let panel = round.shared_panel(key, || self.load(&round, &order.problem, lane))?;
+        let folder = self.fetch(&round.cache, &order.parcel)?;
+        let work = Work {
+            path: &inside(folder.path(), &order.path)?,
+            label: &order.label,
+            contestant: None,
+            language: order.language.as_deref(),
+            effort: order.effort,
+        };
+        let result = panel.grade(&work).map_err(|_| QueueError::Interrupted)?;
+        self.require_within(lane, result.language.as_deref().into_iter())?;
+        Ok(as_the_client_knows_it(&panel, &order.problem, result))
+    }
+
+    fn load(&self, round: &Round, order: &ProblemOrder, lane: &str) -> Result<Setting, Setback> {
+        let folder = self.fetch(&round.cache, &order.parcel)?;
+        let (top, languages) = (folder.path(), &self.grader.host.languages);
+        let mut overrides = order.overrides.clone();
+        for overrides in &mut overrides {
+            for program in overrides.references.iter_mut().chain(&mut overrides.checker) {
+                *program = inside(top, program)?;
+            }
+        }
+        let include_folders = order.include_folders.iter().map(|name| inside(top, name));
+        let include_folders = include_folders.collect::<Result<Vec<_>, _>>()?;
+        let place = ProblemPlace { id: order.id.clone(), folder: inside(top, &order.path)? };
+        let loader =
+            Loader { languages, default_limits: order.default_limits, store: &top.join("store") };
+        let unusable = |error| Setback::Lasting(loading::unusable(&error));
+        // The client has shown the warnings.
+        let problem =
+            loader.load_for_grading(&place, &overrides, &mut Vec::new()).map_err(unusable)?;
+
+        let needs = JuryNeeds::of(&problem, languages, &include_folders);
+        if let Some(path) = first_outside(top, &problem, &needs) {
+            let message = "is outside the files that were sent; name it by a relative path";
+            return Err(unusable(Diagnostic::error(message).in_file(path)));
+        }
+        self.require_within(lane, needs.languages.iter().map(String::as_str))?;
+        Ok(Setting {
+            problem,
+            tool_limits: order.tool_limits,
+            include_folders,
+            reuses_results: !order.fresh && !self.fresh,
+            folder: Some(folder),
+        })
+    }
+
+    /// This worker's judge.toml may give an extension to another language than the client's does.
+    fn require_within<'a>(
+        &self,
+        lane: &str,
+        mut languages: impl Iterator<Item = &'a str>,
+    ) -> Result<(), Setback> {
+        languages.find(|name| !self.tags.covers(lane, name)).map_or(Ok(()), |name| {
+            Err(Setback::Lasting(format!(
+                "the job needs {}, but this worker's judge.toml makes {name} of one of its programs",
+                describe_lane(lane)
+            )))
+        })
+    }
+
+    fn fetch(&self, cache: &Cache, name: &str) -> Result<TempDir, QueueError> {
+        let key = Key::new("parcel").with(name).finish();
+        let folder = cache.scratch()?;
+        let parcel = match cache.blob(PARCELS, key) {
+            Some(parcel) => parcel,
+            None => {
+                let parcel = self.connection.download(name, tempfile::tempfile_in(&folder)?)?;
+                // Without the entry, it is merely fetched again.
+                let _ = cache.store_blob(PARCELS, key, &parcel);
+                parcel
+            }
+        };
+        parcel::unpack(&parcel, folder.path())?;
+        Ok(folder)
+    }
+}
+
+/// A client must not be able to have a worker read its own files into a build.
+fn first_outside<'a>(
+    top: &Path,
+    problem: &'a Problem,
+    needs: &'a JuryNeeds,
+) -> Option<&'a PathBuf> {
+    let of_tests = problem.tests.iter().flat_map(|test| test.answer.iter().chain([&test.input]));
+    let mut named = needs.files.keys().chain(needs.files.values().flatten()).chain(of_tests);
+    named.find(|path| !resolved(path).starts_with(top))
+}
+
+/// The problem's files are named by their paths on the client.
+fn as_the_client_knows_it(
+    panel: &Panel,
+    order: &ProblemOrder,
+    mut result: SubmissionResult,
+) -> Outcome {
+    let jury = panel.jury();
+    let here = jury.problem.shown(&jury.problem.folder).join("").to_string_lossy().into_owned();
+    let there = Path::new(&order.shown_as).join("").to_string_lossy().into_owned();
+    let messages = result.tests.iter_mut().map(|test| &mut test.message);
+    for message in messages.chain([&mut result.message]) {
+        *message = message.replace(&here, &there);
+    }
+    let mut warnings = panel.warnings();
+    for file in warnings.iter_mut().flat_map(|warning| &mut warning.file) {
+        *file = file.to_string_lossy().replace(&here, &there).into();
+    }
+    let time_limit_ms = problem_summary(&order.id, Some(jury)).time_limit_ms;
+    Outcome { time_limit_ms, warnings, ..result.into() }
+}

@@ -1,0 +1,153 @@
+//! Gives each job that it takes exactly one result.
+
+use std::io::Write;
+use std::sync::{Mutex, PoisonError, RwLock};
+
+use super::delivery::Delivery;
+use super::intake::Intake;
+use super::messages::{Order, Outcome, Reply, decode, encode};
+use super::needs::Tags;
+use super::unpacking::Setback;
+use super::{Connection, QueueError};
+use crate::bulk::Grader;
+use crate::config::Config;
+use crate::model::diagnostic::Diagnostic;
+use crate::model::results::SubmissionResult;
+use crate::model::verdict::Verdict;
+use crate::sandbox::interrupt;
+
+/// A job that is handed out more often than this is JE.
+const MOST_TRIES: i64 = 4;
+/// From this try on a job has its worker to itself, so that one that kills workers takes no other with it.
+const FIRST_TRY_ALONE: i64 = 3;
+/// Of a message's size, what is left for its headers.
+const HEADER_ROOM: usize = 1024;
+
+pub struct Worker<'a> {
+    pub(super) connection: &'a Connection<'a>,
+    pub(super) grader: &'a Grader,
+    pub(super) tags: Tags,
+    name: &'a str,
+    /// It reuses no stored result.
+    pub(super) fresh: bool,
+}
+
+impl<'a> Worker<'a> {
+    pub fn new(
+        connection: &'a Connection,
+        grader: &'a Grader,
+        config: &Config,
+        name: &'a str,
+        fresh: bool,
+    ) -> Self {
+        let tags = Tags::new(&grader.host.languages, &config.languages);
+        Self { connection, grader, tags, name, fresh }
+    }
+
+    /// Until it is interrupted, or is asked to finish and has done so.
+    pub fn serve(&self, graded: &(dyn Fn(&SubmissionResult) + Sync)) -> Result<(), QueueError> {
+        let intake = Mutex::new(Intake::open(self.connection, self.grader, self.tags.clone())?);
+        let at_work = RwLock::new(());
+        let slot = || {
+            loop {
+                let mut intake = intake.lock().unwrap_or_else(PoisonError::into_inner);
+                if self.connection.is_closed() || interrupt::asked_to_finish() {
+                    break;
+                }
+                let Some(delivery) = intake.next() else { continue };
+                if delivery.count >= FIRST_TRY_ALONE {
+                    let _alone = at_work.write();
+                    self.handle(delivery, graded);
+                } else {
+                    let _with_others = at_work.read();
+                    drop(intake);
+                    self.handle(delivery, graded);
+                }
+            }
+        };
+        std::thread::scope(|scope| (0..self.grader.slots()).for_each(|_| drop(scope.spawn(slot))));
+        // The last acknowledgements are still on their way.
+        self.connection.attempt(self.connection.client.flush());
+        if self.connection.is_closed() { Err(QueueError::Interrupted) } else { Ok(()) }
+    }
+
+    fn handle(&self, delivery: Delivery, graded: &dyn Fn(&SubmissionResult)) {
+        let settled = self.outcome(&delivery).and_then(|outcome| {
+            outcome.map_or(Ok(()), |outcome| self.settle(&delivery.job, outcome, graded))
+        });
+        match settled {
+            Ok(()) => delivery.finish(self.connection),
+            Err(QueueError::Interrupted) => {}
+            Err(QueueError::Failed(cause)) => {
+                let message = format!("a job goes back to the queue: {cause}");
+                (self.connection.warn)(Diagnostic::warning(message));
+                delivery.hand_back(self.connection);
+            }
+        }
+    }
+
+    /// `None` if the job has one already.
+    fn outcome(&self, delivery: &Delivery) -> Result<Option<Outcome>, QueueError> {
+        let connection = self.connection;
+        let stored = async || connection.streams.result(&delivery.job).await;
+        if connection.persist("read a result", stored)?.is_some() {
+            return Ok(None);
+        }
+        let order = decode::<Order>(delivery.order());
+        let cause = match &order {
+            Err(cause) => cause.clone(),
+            Ok(_) if delivery.count > MOST_TRIES => format!(
+                "{MOST_TRIES} tries gave no result: each time, the worker died or fell silent with this job"
+            ),
+            Ok(order) => {
+                match self.grade(order, &delivery.lane).and_then(|it| trusted(it, delivery)) {
+                    Ok(outcome) => return Ok(Some(outcome)),
+                    Err(Setback::Lasting(cause)) => cause,
+                    Err(Setback::Passing(QueueError::Failed(cause)))
+                        if delivery.count == MOST_TRIES =>
+                    {
+                        cause
+                    }
+                    Err(Setback::Passing(error)) => return Err(error),
+                }
+            }
+        };
+        let (problem, label) =
+            order.map(|order| (order.problem.id, order.label)).unwrap_or_default();
+        Ok(Some(SubmissionResult::judge_error(&problem, &label, None, cause).into()))
+    }
+
+    fn settle(
+        &self,
+        job: &str,
+        mut outcome: Outcome,
+        graded: &dyn Fn(&SubmissionResult),
+    ) -> Result<(), QueueError> {
+        let (connection, sandbox) = (self.connection, &self.grader.host.sandbox);
+        outcome.result.worker = Some(self.name.to_owned());
+        outcome.host = Some((sandbox.isolation(), sandbox.accounting()));
+        let result = outcome.result.clone();
+        let mut reply = encode(&Reply::Outcome(Box::new(outcome)));
+        if reply.len() + HEADER_ROOM > connection.client.max_payload() {
+            let mut file = tempfile::tempfile()?;
+            file.write_all(&reply)?;
+            reply = encode(&Reply::Blob(connection.upload(file)?));
+        }
+        connection
+            .persist("store a result", async || connection.streams.settle(job, &reply).await)?;
+        graded(&result);
+        Ok(())
+    }
+}
+
+/// A clock that ran on through a pause must not be held against the contestant.
+fn trusted(outcome: Outcome, delivery: &Delivery) -> Result<Outcome, Setback> {
+    let result = &outcome.result;
+    let mut verdicts = result.tests.iter().map(|test| test.verdict).chain([result.verdict]);
+    let may_be_timed_out =
+        verdicts.any(|it| matches!(it, Verdict::Tle | Verdict::Ce | Verdict::Je));
+    if may_be_timed_out && delivery.stood_still() {
+        return Err(QueueError::Failed("the worker was paused while it ran".into()).into());
+    }
+    Ok(outcome)
+}

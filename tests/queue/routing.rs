@@ -1,0 +1,93 @@
+//! Which worker takes which job, and what it fetches.
+
+use std::io::{BufRead, BufReader, Write};
+use std::process::Stdio;
+
+use crate::cluster::{SUM, Server, Worker, results, with_jobs};
+use crate::support::{Folder, each};
+
+const SLOWER: &str = "[languages.python]\ntime_multiplier = 3";
+
+fn worker_with(server: &Server, name: &str, config: &str, environment: &[(&str, &str)]) -> Worker {
+    let folder = Folder::new().with_own_cache();
+    folder.write("judge.toml", config);
+    Worker::start(folder, &format!("--queue {} --name {name}", server.url()), environment)
+}
+
+#[test]
+#[ignore = "needs nats-server"]
+fn a_job_waits_for_a_worker_that_has_its_languages_and_the_client_says_so() {
+    let folder = with_jobs("executable", ["#!/bin/sh\necho 3"]);
+    folder.write("problems/sum/problem.toml", "[checker]\nprogram = 'check.py'");
+    folder.write("problems/sum/check.py", "");
+    let server = Server::start();
+    let mut bare = worker_with(&server, "bare", "", &[("PATH", "/nowhere")]);
+    let mut client = server.client(&folder, "batch jobs");
+    bare.process.wait_to_say("the jobs that need python are left to other workers");
+    client.wait_to_say("no worker is taking the jobs that need python");
+
+    let without_checker = with_jobs("executable", ["#!/bin/sh\necho 3"]);
+    let others = results(server.client(&without_checker, "batch jobs").end().exits(0));
+    assert_eq!(each(&others, "worker"), "bare");
+    let _full = server.worker("--name full");
+    assert_eq!(each(&results(client.end().exits(0)), "worker"), "full");
+}
+
+#[test]
+#[ignore = "needs nats-server"]
+fn a_language_that_judge_toml_changes_needs_a_worker_with_the_same_change() {
+    let (folder, server) = (with_jobs("python", [SUM]), Server::start());
+    let _plain = server.worker("--name plain");
+    let mut client = server.client(folder.write("judge.toml", SLOWER), "batch jobs");
+    client.wait_to_say("python as this judge.toml defines it");
+    let _changed = worker_with(&server, "changed", SLOWER, &[]);
+    let result = &results(client.end().exits(0))[0];
+    assert_eq!((&result["worker"], &result["time_limit_ms"]), (&"changed".into(), &6000.0.into()));
+}
+
+#[test]
+#[ignore = "needs nats-server"]
+fn a_worker_that_reads_an_extension_differently_gives_no_verdict() {
+    let (folder, server) = (Folder::sum_workspace(), Server::start());
+    let config = "[languages.shell]\nextensions = ['py']\nrun = 'sh {main}'";
+    let _worker = worker_with(&server, "odd", config, &[]);
+    folder.write("submissions/ada/sum.py", SUM);
+    server.client(&folder, "grade").end().exits(3).says("makes shell of one of its programs");
+}
+
+#[test]
+#[ignore = "needs nats-server"]
+fn a_problem_cannot_name_a_file_of_the_workers() {
+    let (folder, server) = (with_jobs("python", [SUM]), Server::start());
+    let worker = server.worker("");
+    let own = worker.folder.write("check.py", "").path("check.py");
+    folder.write("problems/sum/problem.toml", format!("[checker]\nprogram = {own:?}"));
+    server.client(&folder, "batch jobs").end().exits(3).says("outside the files that were sent");
+}
+
+#[test]
+#[ignore = "needs nats-server"]
+fn a_worker_fetches_each_file_once_and_hidden_files_stay_at_home() {
+    let (folder, server) = (with_jobs("python", [SUM]), Server::start());
+    folder.write("problems/sum/.env", "x".repeat(100_000));
+    let _worker = server.worker("");
+    let mut command = folder.command(&format!("batch --queue {}", server.url()));
+    let mut client = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let (mut input, output) = (client.stdin.take().unwrap(), client.stdout.take().unwrap());
+    let mut answers = BufReader::new(output).lines();
+    // Each is answered while the input stays open. Other limits make the worker load the problem again.
+    for seconds in 1..4 {
+        let limit = format!("{{\"time_limit\": {seconds},");
+        input.write_all(folder.read("jobs").replace('{', &limit).as_bytes()).unwrap();
+        assert!(answers.next().unwrap().unwrap().contains(r#""verdict":"AC""#));
+    }
+    drop(input);
+    assert!(client.wait().unwrap().success());
+    // A chunk and a record for the problem, and the same for the source. Each fetch leaves a consumer.
+    let blobs = &server.stream("OBJ_JUDGE_V1_BLOBS")["state"];
+    assert_eq!(blobs["messages"], 4);
+    assert!(
+        blobs["bytes"].as_u64() < Some(10_000) && blobs["consumer_count"].as_u64() <= Some(2),
+        "{blobs}"
+    );
+}
