@@ -23,7 +23,7 @@ pub struct HostOptions {
     /// The isolation to run programs under
     #[arg(long, value_name = "POLICY")]
     pub sandbox: Option<Policy>,
-    /// Run every test again; only `grade` and `verify` ever reuse a stored result
+    /// Run every test again; only `grade`, `batch` and `verify` ever reuse a stored result
     #[arg(long)]
     pub fresh: bool,
 }
