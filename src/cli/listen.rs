@@ -12,8 +12,8 @@ use super::{Abort, Exit};
 use crate::listen::{Arrival, Placed, Refusal, Server, Task, Template, place};
 use crate::model::diagnostic::Diagnostic;
 use crate::program::Languages;
-use crate::report::terminal::escape;
 use crate::report::terminal::style::{BOLD, DIM, GOOD, paint};
+use crate::report::terminal::{Renderer, escape};
 use crate::sandbox::interrupt;
 use crate::text::counted;
 use crate::workspace::PROBLEMS_FOLDER;
@@ -65,6 +65,7 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Exit, Abort> {
     inbox.announce(server.port);
     while !(arguments.once && inbox.has_whole_batch) {
         if interrupt::happened() {
+            console.tell(Renderer::after_ctrl_c);
             inbox.exit = Exit::Interrupted;
             break;
         }

@@ -25,7 +25,7 @@ use crate::model::problem::Problem;
 use crate::model::verdict::Verdict;
 use crate::program::{BuildError, Program, Request, Role};
 use crate::report::terminal::Harmless;
-use crate::sandbox::{Audience, Finished, Job, SandboxError, Screen, interrupt};
+use crate::sandbox::{Audience, Cancel, Finished, Job, SandboxError, Screen, interrupt};
 use crate::text::decode;
 use crate::workspace::Workspace;
 
@@ -141,15 +141,25 @@ fn execute(
         (Some(_), None) => Screen::Stdout,
         (Some(_), Some(_)) => Screen::StdoutAndStderr,
     };
+    if screen != Screen::NotStdout {
+        // Colours, as in Python's tracebacks, would be spelled out.
+        job.environment.push(("NO_COLOR".into(), "1".into()));
+    }
+    let unread = job.cancel.insert(Cancel::default()).clone();
     let (stdin, stdout, stderr) = (io::stdin(), RefCell::new(stdout), RefCell::new(stderr));
     let audience = Audience {
         input: is_live.then(|| stdin.as_fd()),
         screen,
-        stdout: &|bytes| match screen {
-            Screen::StdoutAndStderr => {
-                stdout.borrow_mut().pass(&program.without_cache_paths(bytes))
+        stdout: &|bytes| {
+            match screen {
+                Screen::StdoutAndStderr => {
+                    stdout.borrow_mut().pass(&program.without_cache_paths(bytes))
+                }
+                _ => stdout.borrow_mut().pass(bytes),
             }
-            _ => stdout.borrow_mut().pass(bytes),
+            if console.cannot_write() {
+                unread.cancel();
+            }
         },
         stderr: &|bytes| stderr.borrow_mut().pass(&program.without_cache_paths(bytes)),
     };
@@ -157,10 +167,15 @@ fn execute(
     let (mut stdout, mut stderr) = (stdout.into_inner(), stderr.into_inner());
     stdout.end_line();
     stderr.end_line();
-    let finished = finished.map_err(|error| match error {
-        SandboxError::Interrupted => Abort::Interrupted,
-        error => Abort::Failed(Diagnostic::error(error.to_string())),
-    })?;
+    let finished = match finished {
+        Ok(finished) => finished,
+        Err(SandboxError::Interrupted) if interrupt::happened() => return Err(Abort::Interrupted),
+        Err(SandboxError::Interrupted) => {
+            console.tell(|renderer| renderer.aside("stopped, since its output has nowhere to go"));
+            return Ok(());
+        }
+        Err(error) => return Err(Abort::Failed(Diagnostic::error(error.to_string()))),
+    };
     if let Some(name) = &problem.output_file {
         show_output_file(name, &finished, &mut stdout)?;
     }
@@ -189,8 +204,12 @@ fn execute(
 fn supply_input(problem: &Problem, job: &mut Job, console: &Console) -> Result<bool, Abort> {
     let unreadable = |error| Abort::from(Diagnostic::unreadable("stdin", error));
     let mut stdin = File::from(io::stdin().as_fd().try_clone_to_owned().map_err(unreadable)?);
-    let is_whole_file = stdin.metadata().is_ok_and(|found| found.is_file())
-        && stdin.stream_position().is_ok_and(|position| position == 0);
+    let kind = stdin.metadata().map_err(unreadable)?.file_type();
+    if kind.is_dir() {
+        return Err(unreadable(io::ErrorKind::IsADirectory.into()));
+    }
+    let is_whole_file =
+        kind.is_file() && stdin.stream_position().is_ok_and(|position| position == 0);
     if stdin.is_terminal() {
         let purpose = problem.input_file.as_ref().map(|name| format!(" for {}", name.display()));
         let prompt = format!("type the input{}; Ctrl-D ends it", purpose.unwrap_or_default());

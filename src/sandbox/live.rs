@@ -12,7 +12,7 @@ use rustix::io::Errno;
 use super::container::{Container, Fault};
 use super::run::{ATTENTION, Run};
 use super::system::wait_for;
-use super::terminal::{END_OF_TEXT, Terminal};
+use super::terminal::{END_OF_TEXT, Terminal, is_in_background};
 use super::transfer::{Pipe, never_block, sealed_input};
 use super::wire::{Notice, Order};
 use super::{Finished, Job};
@@ -56,11 +56,12 @@ pub fn attend(
     let errors = if is_merged { &stdout } else { &stderr };
     let streams = [stdin.as_fd(), stdout.program_side.as_fd(), errors.program_side.as_fd()];
     let mut run = Run::begin(container, job, &streams, None)?;
-    let mut clock = Clock { container, is_paused: false };
+    // The wall clock stands still while the delay is the user's.
+    let pause = |is_paused| container.send(&Order::Pause(is_paused), &[]);
     let mut buffer = vec![0; CHUNK];
 
     let report = loop {
-        clock.pause(feed.is_waiting())?;
+        pause(feed.is_waiting())?;
         let [notices, _] = run.sources();
         let outlets = [&stdout, &stderr].map(|it| PollFd::new(&it.judge_side, PollFlags::IN));
         let mut sources: Vec<_> =
@@ -76,7 +77,7 @@ pub fn attend(
         }
         if wrote || complained {
             // Whoever reads the output may take their time.
-            clock.pause(true)?;
+            pause(true)?;
             stdout.pump(&mut buffer, &mut run)?;
             stderr.pump(&mut buffer, &mut run)?;
         }
@@ -88,21 +89,6 @@ pub fn attend(
         while outlet.pump(&mut buffer, &mut run)? {}
     }
     run.finish(report, stdout.written)
-}
-
-/// The run's wall clock, which stands still while the delay is the user's.
-struct Clock<'a> {
-    container: &'a Container,
-    is_paused: bool,
-}
-
-impl Clock<'_> {
-    fn pause(&mut self, wanted: bool) -> Result<(), Fault> {
-        if std::mem::replace(&mut self.is_paused, wanted) == wanted {
-            return Ok(());
-        }
-        self.container.send(&Order::Pause(wanted), &[])
-    }
 }
 
 /// Carries the user's input to the program.
@@ -138,6 +124,7 @@ impl<'a> Feed<'a> {
 
     fn interest(&self) -> Option<PollFd<'_>> {
         match self.source.filter(|_| self.is_waiting()) {
+            Some(source) if self.is_terminal && is_in_background(source) => None,
             Some(source) => Some(PollFd::from_borrowed_fd(source, PollFlags::IN)),
             None => Some(PollFd::new(self.sink.as_ref()?, PollFlags::OUT)),
         }

@@ -1,10 +1,10 @@
 //! A pseudo-terminal of the run's own, so that its runtime buffers as it would on the user's.
 //!
-//! It is nobody's controlling terminal, and only the judge holds its other side.
+//! It is not opened as a controlling terminal, and only the judge holds its other side.
 
 use std::fs::File;
 use std::io;
-use std::os::fd::{AsRawFd, FromRawFd};
+use std::os::fd::{AsRawFd, BorrowedFd, FromRawFd};
 use std::os::unix::fs::OpenOptionsExt;
 
 use super::system::{Doing, checked};
@@ -41,4 +41,11 @@ impl Terminal {
             Ok(Self { judge_side, program_side })
         }
     }
+}
+
+/// Whether the judge is a background job of that terminal, which a read would suspend.
+pub fn is_in_background(terminal: BorrowedFd) -> bool {
+    // SAFETY: neither call takes a pointer.
+    let (foreground, own) = unsafe { (libc::tcgetpgrp(terminal.as_raw_fd()), libc::getpgrp()) };
+    foreground > 0 && foreground != own
 }

@@ -42,7 +42,7 @@ pub enum Order {
     Stop,
     /// This much time, in all, does not count against the wall limit.
     Excuse(Duration),
-    /// Stop the wall clock, or start it again.
+    /// Stop the wall clock, or let it run. The latter lapses unless it is repeated.
     Pause(bool),
     /// Send [`Notice::Starved`] once the program waits for input.
     WatchForHunger,

@@ -102,6 +102,14 @@ fn only_the_solution_is_checked_and_its_limits_are_said_to_be_relaxed() {
 }
 
 #[test]
+#[ignore = "needs libasan and libubsan"]
+fn an_inline_function_in_c_links_without_optimisation() {
+    let folder = Folder::new();
+    folder.write("a.c", "inline int zero(void) { return 0; }\nint main(void) { return zero(); }");
+    folder.judge("run a.c --debug").exits(0);
+}
+
+#[test]
 fn a_missing_runtime_is_a_judge_error() {
     let folder = Folder::sum_workspace();
     let tools = tempfile::tempdir().unwrap();

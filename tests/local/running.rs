@@ -1,6 +1,9 @@
 use std::fs::File;
+use std::process::Stdio;
 use std::thread::sleep;
 use std::time::Duration;
+
+use rustix::process::Signal;
 
 use crate::session::Session;
 use crate::support::{Folder, Ran};
@@ -98,6 +101,64 @@ fn through_pipes_it_answers_as_it_is_asked_and_bytes_are_kept() {
     session.close_input();
     assert!(session.expect("\ntime ") == format!("\x1B{long}"));
     session.exits(0);
+}
+
+#[test]
+fn it_is_stopped_when_its_reader_leaves() {
+    let folder =
+        with("a.py", "import time\nfor _ in range(600): print(flush=True); time.sleep(0.1)");
+    let (_, writer) = std::io::pipe().unwrap();
+    let mut command = folder.command("run a.py --time-limit 20");
+    let ran: Ran = command.stdin(Stdio::null()).stdout(writer).output().unwrap().into();
+    ran.exits(0).says("its output has nowhere to go");
+}
+
+#[test]
+fn waiting_for_a_suspended_judge_takes_no_time() {
+    let source = r#"#include <stdio.h>
+#include <unistd.h>
+int main(void) {
+    getchar();
+    fputs("ready\n", stderr);
+    usleep(300000);
+    printf("%300000s\n", "done");
+}
+"#;
+    let folder = with("a.c", source);
+    let mut session = Session::on_pipes(&folder, "run a.c --time-limit 500ms");
+    session.close_input();
+    session.expect("ready");
+    session.signal(Signal::STOP);
+    // Past the wall limit of 2 s.
+    sleep(Duration::from_millis(2500));
+    session.signal(Signal::CONT);
+    session.expect("done");
+    session.exits(0);
+}
+
+#[test]
+fn in_the_background_it_leaves_typing_to_the_shell() {
+    let folder = with("a.py", "import time; time.sleep(0.3)");
+    let shell = ["sh", "-mc", r#""$@" & wait $! && read line && echo "shell got $line""#, "sh"];
+    let mut session = Session::on_a_terminal_through(&shell, &folder, "run a.py");
+    session.send("this\n");
+    session.expect("shell got this");
+    session.exits(0);
+}
+
+#[test]
+fn on_a_terminal_runtimes_are_asked_for_no_colour() {
+    let folder = with("a.py", "import os; print('asked', os.environ.get('NO_COLOR'))");
+    Session::on_a_terminal(&folder, "run a.py").expect("asked 1");
+    folder.judge("run a.py").exits(0).says("asked None");
+}
+
+#[test]
+fn a_folder_is_no_input() {
+    let folder = with("a.py", "");
+    let input = File::open(folder.path("")).unwrap();
+    let ran: Ran = folder.command("run a.py").stdin(input).output().unwrap().into();
+    ran.exits(2).says("stdin").says("a directory");
 }
 
 #[test]

@@ -28,14 +28,20 @@ impl Session {
 
     /// With a controlling terminal, on which Ctrl-C and Ctrl-D are typed as bytes.
     pub fn on_a_terminal(folder: &Folder, arguments: &str) -> Self {
+        Self::on_a_terminal_through(&[], folder, arguments)
+    }
+
+    /// `launcher` is given the judge's command line.
+    pub fn on_a_terminal_through(launcher: &[&str], folder: &Folder, arguments: &str) -> Self {
         let mut command = Command::new("python3");
-        command.args(["-c", ON_A_TERMINAL, JUDGE]).args(shlex::split(arguments).unwrap());
+        command.args(["-c", ON_A_TERMINAL]).args(launcher);
+        command.arg(JUDGE).args(shlex::split(arguments).unwrap());
         command.current_dir(folder.path("")).env("JUDGE_CACHE_DIR", folder.cache());
         command.env("NO_COLOR", "1");
         Self::start(command)
     }
 
-    fn start(mut command: Command) -> Self {
+    pub fn start(mut command: Command) -> Self {
         let (mut reader, writer) = std::io::pipe().unwrap();
         command.stdin(Stdio::piped()).stdout(writer.try_clone().unwrap()).stderr(writer);
         let (sender, output) = channel();
@@ -83,7 +89,11 @@ impl Session {
     }
 
     pub fn interrupt(&self) {
-        kill_process(Pid::from_child(&self.child), Signal::INT).unwrap();
+        self.signal(Signal::INT);
+    }
+
+    pub fn signal(&self, signal: Signal) {
+        kill_process(Pid::from_child(&self.child), signal).unwrap();
     }
 
     #[track_caller]

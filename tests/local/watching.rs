@@ -1,4 +1,5 @@
 use std::fs;
+use std::process::Command;
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
@@ -50,7 +51,26 @@ fn every_way_of_saving_starts_a_round_and_nothing_else_does() {
     folder.write("2.ans", "4\n");
     round_says(&mut session, "2/2 passed");
     session.interrupt();
+    assert_eq!(session.expect("\n"), "", "the shell's prompt starts a line");
     session.exits(130);
+}
+
+#[test]
+fn a_save_that_changes_neither_size_nor_time_starts_a_round() {
+    let folder = Folder::new();
+    folder.write("1.in", "").write("1.ans", "3\n").write("a.py", "print(1)");
+    // Only the first write to a mapped page sets the file's times.
+    let editor = "import mmap\nfile = open('a.py', 'r+b')\ntext = mmap.mmap(file.fileno(), 0)\n\
+                  text[6:7] = b'2'\nprint('saved', flush=True)\ninput()\ntext[6:7] = b'3'";
+    let mut python = Command::new("python3");
+    python.args(["-c", editor]).current_dir(folder.path(""));
+    let mut editor = Session::start(python);
+    editor.expect("saved");
+    let mut session = Session::on_pipes(&folder, "test a.py --watch");
+    round_says(&mut session, "found `2`");
+    editor.send("\n");
+    session.expect("a.py changed");
+    round_says(&mut session, "1/1 passed");
 }
 
 #[test]

@@ -13,7 +13,7 @@ use super::{Arguments, load_problems};
 use crate::cli::console::Console;
 use crate::cli::session::Session;
 use crate::config::CONFIG_FILE;
-use crate::files::{Digest, Key};
+use crate::files::{Blob, Digest, Key};
 use crate::format::PROBLEM_FILE;
 use crate::model::diagnostic::Diagnostic;
 use crate::model::problem::{Check, Problem};
@@ -30,6 +30,8 @@ const INTERVAL_PER_COST: u32 = 50;
 const QUIET: Duration = Duration::from_millis(100);
 /// How long an editor may take to put back a file that it has removed.
 const LONGEST_ABSENCE: Duration = Duration::from_secs(1);
+/// A source up to this size is also read at each survey.
+const LARGEST_TEXT: u64 = 1 << 20;
 
 /// Inode, size and the time of the last change. `None` where there is no regular file.
 type Stamp = Option<(u64, u64, i64, i64)>;
@@ -38,6 +40,8 @@ type Stamp = Option<(u64, u64, i64, i64)>;
 struct Inputs {
     sources: BTreeMap<PathBuf, Stamp>,
     data: BTreeMap<PathBuf, Stamp>,
+    /// Of the sources. Where times are kept in whole seconds, a save may leave the stamp as it was.
+    texts: BTreeMap<PathBuf, Digest>,
     /// Of the settings as they were understood, and of any reason why they were not.
     settings: Option<Digest>,
 }
@@ -113,7 +117,9 @@ impl<'a> Watcher<'a> {
         let known: BTreeMap<_, _> = self.known.files().collect();
         let changed = known.iter().find(|(path, then)| stamp(path) != ***then).map(|it| *it.0);
         let added = || latest.files().map(|(path, _)| path).find(|path| !known.contains_key(path));
-        Some(Change { file: changed.or_else(added).cloned() })
+        let was_edited = |path: &&PathBuf| latest.texts.get(*path) != self.known.texts.get(*path);
+        let edited = || latest.texts.keys().find(was_edited);
+        Some(Change { file: changed.or_else(added).or_else(edited).cloned() })
     }
 
     fn survey(&mut self) -> Inputs {
@@ -170,7 +176,12 @@ impl Survey {
     }
 
     fn add_sources(&mut self, paths: impl IntoIterator<Item = PathBuf>) {
-        self.inputs.sources.extend(paths.into_iter().map(stamped));
+        for (path, stamp) in paths.into_iter().map(stamped) {
+            let text = Blob::open(&path).ok().filter(|it| it.stored_len() <= LARGEST_TEXT);
+            let digest = text.and_then(|text| Digest::of(&text).ok());
+            self.inputs.texts.extend(digest.map(|digest| (path.clone(), digest)));
+            self.inputs.sources.insert(path, stamp);
+        }
     }
 
     fn add_data(&mut self, paths: impl IntoIterator<Item = PathBuf>) {

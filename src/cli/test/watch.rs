@@ -10,6 +10,7 @@ use crate::cli::console::Console;
 use crate::cli::session::must_exist;
 use crate::cli::{Abort, Exit};
 use crate::model::results::SubmissionResult;
+use crate::report::terminal::Renderer;
 use crate::sandbox::{Cancel, interrupt};
 
 /// What a round gets from the watch.
@@ -59,7 +60,11 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Exit, Abort> {
         let Some(changed) = changed else { break };
         console.tell(|renderer| renderer.next_round(changed.file.as_deref()));
     }
-    Ok(if interrupt::happened() { Exit::Interrupted } else { exit })
+    if interrupt::happened() {
+        console.tell(Renderer::after_ctrl_c);
+        exit = Exit::Interrupted;
+    }
+    Ok(exit)
 }
 
 fn play(arguments: &Arguments, console: &Console, round: &mut Round) {

@@ -29,6 +29,11 @@ impl Renderer {
         format!("\n{}", line(&paint(BOLD, title + &rest)))
     }
 
+    /// Ends the line on which the terminal has echoed `^C`.
+    pub fn after_ctrl_c(&self) -> String {
+        "\n".into()
+    }
+
     /// The test that failed in the round before, ahead of the rest.
     pub fn retried(&self, test: &TestResult) -> String {
         let lead = format!("{}  ", style::verdict(test.verdict));

@@ -27,6 +27,8 @@ const INTERVAL_PER_COST: u32 = 25;
 const HUNGER_INTERVAL: Duration = Duration::from_millis(1);
 /// A program that waits in `poll` or the like counts as starved after sleeping this long.
 const LONG_SLEEP: Duration = Duration::from_secs(1);
+/// A judge that attends a run and is silent for this long has been suspended, and relays nothing.
+const LONG_SILENCE: Duration = Duration::from_millis(250);
 
 pub struct Watch<'a> {
     pub channel: &'a Channel,
@@ -84,6 +86,7 @@ impl Watch<'_> {
         let mut next_sample = FIRST_SAMPLE;
         // While watching for hunger: when the program was last seen at work.
         let mut last_worked = None;
+        let mut clock_lapses = None;
         loop {
             let mut sources = vec![
                 PollFd::new(&self.child.handle, PollFlags::IN),
@@ -103,7 +106,10 @@ impl Watch<'_> {
             if ordered {
                 match self.channel.receive().map(|(order, _)| order) {
                     Ok(Order::Excuse(time)) => self.meter.excused = time,
-                    Ok(Order::Pause(is_paused)) => self.meter.pause(is_paused),
+                    Ok(Order::Pause(is_paused)) => {
+                        self.meter.pause(is_paused);
+                        clock_lapses = Some(self.meter.elapsed() + LONG_SILENCE);
+                    }
                     Ok(Order::WatchForHunger) => {
                         next_sample = self.meter.elapsed();
                         last_worked = Some(next_sample);
@@ -111,6 +117,9 @@ impl Watch<'_> {
                     // Or the judge is gone.
                     _ => return Ok(Some(Stop::Ordered)),
                 }
+            }
+            if clock_lapses.take_if(|time| *time < self.meter.elapsed()).is_some() {
+                self.meter.pause(true);
             }
             if self.meter.elapsed() < next_sample {
                 continue;
