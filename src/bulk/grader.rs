@@ -23,8 +23,8 @@ use crate::program::{Builder, Languages, Role};
 use crate::sandbox::Sandbox;
 use crate::score::Effort;
 
-const JOBS_IN_A_ROUND: usize = 500;
-const LONGEST_ROUND: Duration = Duration::from_secs(600);
+pub const JOBS_IN_A_ROUND: usize = 500;
+pub const LONGEST_ROUND: Duration = Duration::from_secs(600);
 /// How many problems a round keeps loaded.
 const PROBLEMS_KEPT: usize = 64;
 
@@ -50,6 +50,9 @@ pub struct Round {
     /// One for each setting of the tools' limits.
     builders: Shelf<Builder>,
     panels: Shelf<Panel>,
+    /// Unpacked problems, which panels with different settings share.
+    #[cfg(feature = "queue")]
+    pub folders: Shelf<TempDir>,
 }
 
 /// A problem, with all else that decides how it is judged.
@@ -60,7 +63,7 @@ pub struct Setting {
     pub include_folders: Vec<PathBuf>,
     pub reuses_results: bool,
     /// Holds the problem's files, if they are temporary.
-    pub folder: Option<TempDir>,
+    pub folder: Option<Arc<TempDir>>,
 }
 
 /// One submission.
@@ -74,7 +77,7 @@ pub struct Work<'a> {
 
 struct Seat {
     engine: Engine,
-    _folder: Option<TempDir>,
+    _folder: Option<Arc<TempDir>>,
 }
 
 self_cell!(
@@ -98,17 +101,31 @@ impl Grader {
 
     /// The round for one more job.
     pub fn round(&self) -> Arc<Round> {
+        self.turn(1, |jobs, age| jobs >= JOBS_IN_A_ROUND || age > LONGEST_ROUND)
+    }
+
+    /// Lets go of files that an idle worker would otherwise keep.
+    #[cfg(feature = "queue")]
+    pub fn end_round_if_old(&self) {
+        self.turn(0, |jobs, age| jobs > 0 && age > LONGEST_ROUND);
+    }
+
+    /// Forgets every failure of a build or of a jury's program.
+    #[cfg(feature = "queue")]
+    pub fn end_round(&self) {
+        self.turn(0, |_, _| true);
+    }
+
+    fn turn(&self, more_jobs: usize, is_over: impl Fn(usize, Duration) -> bool) -> Arc<Round> {
         let mut current = self.current.lock().unwrap_or_else(PoisonError::into_inner);
         let (round, jobs) = &mut *current;
         let mut ended = None;
-        // While the cache cannot be opened again, the old round serves.
-        if (*jobs >= JOBS_IN_A_ROUND || round.started.elapsed() > LONGEST_ROUND)
-            && let Ok(cache) = Cache::open()
-        {
-            ended = Some(std::mem::replace(round, Round::new(cache.into(), &self.host)));
-            *jobs = 0;
+        if is_over(*jobs, round.started.elapsed()) {
+            // While the cache cannot be opened again, the old lease serves.
+            let cache = Cache::open().map_or_else(|_| round.cache.clone(), Arc::new);
+            (ended, *jobs) = (Some(std::mem::replace(round, Round::new(cache, &self.host))), 0);
         }
-        *jobs += 1;
+        *jobs += more_jobs;
         let round = round.clone();
         // The end of a round may trim the cache, which no other job should wait for.
         drop((current, ended));
@@ -125,6 +142,8 @@ impl Round {
             results: ResultStore::new(&host.sandbox, true),
             builders: Shelf::new(PROBLEMS_KEPT),
             panels: Shelf::new(PROBLEMS_KEPT),
+            #[cfg(feature = "queue")]
+            folders: Shelf::new(PROBLEMS_KEPT),
         })
     }
 

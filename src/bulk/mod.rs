@@ -11,4 +11,8 @@ pub use job::{Answer, Job, Refusal, Tests};
 pub use lines::{Line, Lines};
 pub use ordered::in_order;
 #[cfg(feature = "queue")]
-pub use {grader::Panel, grader::Round, job::Id, shelf::Shelf};
+pub use {
+    grader::{JOBS_IN_A_ROUND, LONGEST_ROUND, Panel, Round},
+    job::Id,
+    shelf::Shelf,
+};

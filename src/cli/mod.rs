@@ -25,8 +25,10 @@ mod verify;
 #[cfg(feature = "queue")]
 mod worker;
 
+use std::ffi::OsStr;
 use std::process::ExitCode;
 
+use clap::error::ErrorKind;
 use clap::{ColorChoice, Parser, Subcommand};
 
 use self::console::Console;
@@ -134,11 +136,28 @@ impl From<Interrupted> for Abort {
 }
 
 pub fn main() -> ExitCode {
-    let exit = match Arguments::try_parse() {
+    let exit = match refuse_stray_url().and_then(|()| Arguments::try_parse()) {
         Ok(arguments) => run(arguments),
         Err(error) => refuse_usage(&error),
     };
     ExitCode::from(exit as u8)
+}
+
+/// Any other error would quote the URL, with its password.
+fn refuse_stray_url() -> Result<(), clap::Error> {
+    let words: Vec<_> = std::env::args_os().collect();
+    let is_url = |word: &OsStr| {
+        ["nats://", "tls://"]
+            .iter()
+            .any(|start| word.as_encoded_bytes().starts_with(start.as_bytes()))
+    };
+    match words.windows(2).any(|pair| is_url(&pair[1]) && pair[0] != "--queue") {
+        true => Err(clap::Error::raw(
+            ErrorKind::UnknownArgument,
+            "the URL of a queue goes after --queue\n",
+        )),
+        false => Ok(()),
+    }
 }
 
 fn run(arguments: Arguments) -> Exit {

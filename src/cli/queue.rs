@@ -47,11 +47,6 @@ impl QueueOptions {
         }
         let run = Run::open(cache, this_command(urls, connection.address()));
         let run = run.map_err(|error| Diagnostic::unwritable(cache, error))?;
-        if run.is_resumed {
-            warn(Diagnostic::warning(
-                "this command was cut short before; its results are picked up",
-            ));
-        }
         Ok(Client::new(connection, run, config, languages, host.fresh, self.ack_wait))
     }
 }

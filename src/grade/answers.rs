@@ -16,6 +16,7 @@ use crate::files::{Blob, Digest, Key};
 use crate::format::with_lines_ended;
 use crate::model::outcome::Ending;
 use crate::model::problem::{Batch, Call, Check, PrintedTest, Setup, Validator};
+use crate::model::referee::Referee;
 use crate::model::results::Evidence;
 use crate::model::verdict::{Verdict, run_failure};
 use crate::program::Program;
@@ -224,17 +225,18 @@ impl Jury<'_> {
         }
         // The entry also says that the references agree, which depends on how they were compared.
         let check = problem.check_for(setup);
-        if let Check::Checker(checker) = check {
-            key = key.with(self.program(Part::Checker, &checker.program)?.key());
-        }
+        key = match check {
+            // Not its path, which differs each time that a worker unpacks the problem.
+            Check::Checker(Referee { program, protocol, points }) => key
+                .with(self.program(Part::Checker, program)?.key())
+                .with(format!("{:?}", (protocol, points))),
+            built_in => key.with(format!("{built_in:?}")),
+        };
         for (name, path) in &setup.files {
             key =
                 key.with(name.as_os_str().as_encoded_bytes()).with(Digest::of(&Blob::open(path)?)?);
         }
-        key = key
-            .with(format!("{check:?}"))
-            .with_each(&setup.arguments)
-            .with_each(&setup.referee_arguments);
+        key = key.with_each(&setup.arguments).with_each(&setup.referee_arguments);
         key =
             key.with(format!("{:?}", (&problem.input_file, &problem.output_file, problem.binary)));
         self.engine.cached(ANSWERS, key.finish(), || self.run_references(input, setup))

@@ -172,7 +172,7 @@ impl Jury<'_> {
         }
         job.collect.extend(self.problem.output_file.clone());
         let run = fairly(&mut job, |job| self.engine.sandbox.run(job), |run| &run.outcome)?;
-        let end = match (failure_of(program, &run, &job.limits), &self.problem.output_file) {
+        let end = match (program.failure(&run, &job.limits), &self.problem.output_file) {
             (Some(failure), _) => Finding::from(failure).into(),
             (None, None) => End::Output(run.stdout),
             (None, Some(name)) => {
@@ -239,7 +239,7 @@ impl Jury<'_> {
         } = fairly(&mut job, converse, |conversation| &conversation.program.outcome)?;
 
         let ruling = checker::read_ruling(referee, &interactor, &jury_run, &limits);
-        let failure = failure_of(program, &run, &job.limits);
+        let failure = program.failure(&run, &job.limits);
         let interactor_hung = jury_run.outcome.exceeded(&limits).is_some();
         let end = match (failure, ruling) {
             (Some(mut failure), ruling)
@@ -313,13 +313,4 @@ fn fairly<T, E>(
         && outcome.stopped_at.is_none()
         && outcome.exceeded(&job.limits) == Some(Limit::Cpu);
     if job.alone { run(job) } else { Ok(first) }
-}
-
-fn failure_of(program: &Program, run: &Finished, limits: &Limits) -> Option<RunFailure> {
-    let failure = run_failure(&run.outcome, limits)?;
-    if failure.verdict == Verdict::Re && program.ran_out_of_memory(&run.stderr) {
-        let message = format!("ran out of memory under the limit of {}", limits.memory);
-        return Some(RunFailure { verdict: Verdict::Mle, message, hint: None, ..failure });
-    }
-    Some(failure)
 }

@@ -169,10 +169,7 @@ fn interview(found: &Path, recipe: &Recipe) -> io::Result<Answers> {
         prefixes.extend(named);
     }
     let path = behind_links(&path);
-    // An old release, such as Python 2, may not understand the recipe's question.
-    let version = ask(&path, &recipe.version)
-        .or_else(|error| ask(&path, &["--version".into()]).map_err(|_| error));
-    let version = version?.into_iter().next();
+    let version = ask(&path, &recipe.version)?.into_iter().next();
     Ok(Answers::about(path, prefixes, version))
 }
 

@@ -17,7 +17,10 @@ const LONGEST_SILENCE: Duration = Duration::from_secs(10);
 impl Connection<'_> {
     /// Returns its name. One that is there is stored again only if it might expire before its job does.
     pub(super) fn upload(&self, file: File) -> Result<String, QueueError> {
-        let name = Digest::of(&Blob::from_file(file.try_clone()?)?)?.to_string();
+        let digest = Digest::of(&Blob::from_file(file.try_clone()?)?)?;
+        // The store keeps the chunks of every copy that is put at the same time.
+        let _turn = self.uploads[usize::from(digest.as_ref()[0])].lock();
+        let name = digest.to_string();
         let (blobs, lifetime) = (&self.streams.blobs, self.streams.blob_lifetime);
         self.persist("store a file", async || {
             match blobs.info(&name).await {
@@ -38,8 +41,12 @@ impl Connection<'_> {
         Ok(name)
     }
 
-    /// Into an empty file, and checked against its name.
-    pub(super) fn download(&self, name: &str, file: File) -> Result<Blob, QueueError> {
+    /// Into an empty file, and checked against its name. The inner error is one that no other try would mend.
+    pub(super) fn download(
+        &self,
+        name: &str,
+        file: File,
+    ) -> Result<Result<Blob, String>, QueueError> {
         let blobs = &self.streams.blobs;
         let is_there = self.persist("fetch a file", async || {
             let mut object = match blobs.get(name).await {
@@ -56,15 +63,14 @@ impl Connection<'_> {
             }
         })?;
         if !is_there {
-            return Err(QueueError::Failed(format!("the file {name} has expired from the queue")));
+            return Ok(Err(format!("the file {name} has expired from the queue")));
         }
         let blob = Blob::from_file(file)?;
         if Digest::of(&blob)?.to_string() != name {
             // So that the next client stores it again.
             self.attempt(blobs.delete(name));
-            let message = format!("the file {name} in the queue does not match its hash");
-            return Err(QueueError::Failed(message));
+            return Ok(Err(format!("the file {name} in the queue does not match its hash")));
         }
-        Ok(blob)
+        Ok(Ok(blob))
     }
 }

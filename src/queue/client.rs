@@ -18,12 +18,15 @@ use crate::files::Key;
 use crate::grade::{Outputs, refused};
 use crate::model::diagnostic::Diagnostic;
 use crate::model::results::SubmissionResult;
+use crate::model::verdict::Verdict;
 use crate::program::{self, BuildError, Languages, Role, gather};
 
 /// How many jobs may be out ahead of the first that has no result. Results wait on the server, not here.
 const MOST_QUEUED: usize = 4096;
 /// For handing in, and as many for collecting. They spend their time waiting for the server.
 const THREADS: usize = 8;
+/// Only the worker's log shows it.
+const LONGEST_LABEL: usize = 200;
 /// How long to wait for a result before looking into why there is none.
 const PATIENCE: Duration = Duration::from_secs(2);
 
@@ -125,18 +128,24 @@ impl<'a> Client<'a> {
         let chosen = language
             .as_deref()
             .filter(|name| problem.building.prefers_pypy && ["python", "pypy"].contains(name));
+        if chosen == Some("python") && work.language.is_none() {
+            (self.connection.warn)(Diagnostic::warning(
+                "Kattis problems run Python under PyPy, but it is not installed here, so the workers use CPython too; install pypy3 here as well",
+            ));
+        }
         let order = encode(&Order {
             problem: packed.order.clone(),
             parcel: self.connection.upload(parcel)?,
             path,
-            label: work.label.to_owned(),
+            label: work.label.chars().take(LONGEST_LABEL).collect(),
             language: work.language.or(chosen).map(str::to_owned),
             effort: work.effort,
         });
         let lane = self.tags.lane(packed.languages.iter().chain(&language).map(String::as_str));
-        let job = Key::new("job").with(&self.run.name).with(&lane).with(&order).finish();
+        let key = Key::new("job").with(&self.run.name).with(work.label).with(&lane).with(&order);
+        let (job, has_result) = self.name_job(key)?;
         let queued = Queued {
-            job: job.to_string()[..32].to_owned(),
+            job,
             lane,
             order,
             problem: problem.id.clone(),
@@ -144,7 +153,7 @@ impl<'a> Client<'a> {
             contestant: work.contestant.map(str::to_owned),
             max_score: packed.max_score,
         };
-        if !self.run.is_resumed || self.stored_reply(&queued)?.is_none() {
+        if !has_result {
             let mut lanes = self.open_lanes.lock().unwrap_or_else(PoisonError::into_inner);
             if lanes.insert(queued.lane.clone()) {
                 self.open_lane(&queued)?;
@@ -153,6 +162,22 @@ impl<'a> Client<'a> {
             self.enqueue(&queued)?;
         }
         Ok(Ticket::Queued(Box::new(queued)))
+    }
+
+    /// Also says whether the job has a result from before this command was cut short. A JE does not count,
+    /// since its cause may be gone, and as no result is ever replaced the job then gets another name.
+    fn name_job(&self, mut key: Key) -> Result<(String, bool), QueueError> {
+        loop {
+            let job = key.finish().to_string()[..32].to_owned();
+            let stored = if self.run.is_resumed { self.stored_reply(&job)? } else { None };
+            let Some(reply) = stored else { return Ok((job, false)) };
+            if self.read(&reply).is_ok_and(|outcome| outcome.result.verdict != Verdict::Je) {
+                let message = "this command was cut short before; its results are picked up";
+                (self.connection.warn)(Diagnostic::warning(message));
+                return Ok((job, true));
+            }
+            key = key.with("again");
+        }
     }
 
     /// Waits for as long as it takes.
@@ -199,7 +224,7 @@ impl<'a> Client<'a> {
         let mut done = connection.persist("subscribe", subscribe)?;
         let mut looked = Instant::now();
         loop {
-            if let Some(reply) = self.stored_reply(queued)? {
+            if let Some(reply) = self.stored_reply(&queued.job)? {
                 return Ok(reply);
             }
             if looked.elapsed() >= PATIENCE {
@@ -216,19 +241,30 @@ impl<'a> Client<'a> {
     fn call_roll(&self, lane: &str) {
         let Connection { client, warn, .. } = &self.connection;
         let request = Request::new().payload(lane.to_owned().into()).timeout(Some(PATIENCE));
-        if let Some(Err(_)) = self.connection.attempt(client.send_request(ROLL_CALL, request)) {
-            warn(Diagnostic::warning(format!(
+        let message = match self.connection.attempt(client.send_request(ROLL_CALL, request)) {
+            Some(Err(_)) => format!(
                 "no worker is taking the jobs that need {}; they wait for `judge worker --queue {}`",
                 describe_lane(lane),
                 self.connection.address()
-            )));
-        }
+            ),
+            Some(Ok(answer)) if !answer.payload.is_empty() => {
+                format!(
+                    "a worker is handing jobs back: {}",
+                    String::from_utf8_lossy(&answer.payload)
+                )
+            }
+            _ => return,
+        };
+        warn(Diagnostic::warning(message));
     }
 
     fn read(&self, reply: &[u8]) -> Result<Outcome, QueueError> {
         let mut reply = decode(reply).map_err(QueueError::Failed)?;
         if let Reply::Blob(name) = &reply {
-            let blob = self.connection.download(name, tempfile::tempfile()?)?;
+            let blob = self
+                .connection
+                .download(name, tempfile::tempfile()?)?
+                .map_err(QueueError::Failed)?;
             reply = decode(&blob.to_vec()?).map_err(QueueError::Failed)?;
         }
         match reply {
@@ -237,9 +273,9 @@ impl<'a> Client<'a> {
         }
     }
 
-    fn stored_reply(&self, queued: &Queued) -> Result<Option<Vec<u8>>, QueueError> {
+    fn stored_reply(&self, job: &str) -> Result<Option<Vec<u8>>, QueueError> {
         let connection = &self.connection;
-        connection.persist("read a result", async || connection.streams.result(&queued.job).await)
+        connection.persist("read a result", async || connection.streams.result(job).await)
     }
 
     fn open_lane(&self, queued: &Queued) -> Result<(), QueueError> {

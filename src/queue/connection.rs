@@ -1,5 +1,6 @@
 //! The link to the server, for code that is not async. It outlasts the server's restarts.
 
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
@@ -25,6 +26,8 @@ pub struct Connection<'a> {
     pub(super) client: async_nats::Client,
     pub(super) runtime: Runtime,
     pub(super) warn: Warn<'a>,
+    /// By the first byte of the hash.
+    pub(super) uploads: [Mutex<()>; 256],
     address: Address,
     is_away: AtomicBool,
     is_closed: AtomicBool,
@@ -58,7 +61,8 @@ impl<'a> Connection<'a> {
             ))
         })?;
         let (is_away, is_closed) = Default::default();
-        Ok(Self { streams, client, runtime, warn, address, is_away, is_closed })
+        let uploads = std::array::from_fn(|_| Mutex::default());
+        Ok(Self { uploads, streams, client, runtime, warn, address, is_away, is_closed })
     }
 
     pub fn address(&self) -> &Address {
@@ -93,8 +97,16 @@ impl<'a> Connection<'a> {
             };
             tries += 1;
             if tries == TRIES {
-                let address = &self.address;
-                return Err(QueueError::Failed(format!("cannot {what} at {address}: {error}")));
+                let error = error.to_string();
+                let hint = if error.contains("insufficient resources") {
+                    "; the server's storage is full"
+                } else {
+                    ""
+                };
+                return Err(QueueError::Failed(format!(
+                    "cannot {what} at {}: {error}{hint}",
+                    self.address
+                )));
             }
             self.attempt(async {
                 sleep(tries * Duration::from_millis(200)).await;

@@ -1,16 +1,15 @@
 //! A job in a worker's hands. While it is, the server hears that the work goes on.
 
-use std::sync::{Arc, Mutex, PoisonError};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use async_nats::jetstream::{AckKind, Message};
 use tokio::task::JoinHandle;
+use tokio::time::{sleep, timeout};
 
 use super::Connection;
 
-const BEAT: Duration = Duration::from_millis(200);
-/// Every wall limit leaves at least this much to spare.
-const STANDSTILL: Duration = Duration::from_secs(1);
+/// How long a job that is handed back waits, which gives other workers the first chance.
+const DELAY: Duration = Duration::from_secs(1);
 
 pub struct Delivery {
     pub job: String,
@@ -18,38 +17,16 @@ pub struct Delivery {
     /// From 1.
     pub count: i64,
     message: Message,
-    pulse: Arc<Mutex<Pulse>>,
-    beating: JoinHandle<()>,
-}
-
-struct Pulse {
-    last: Instant,
-    has_stopped: bool,
-}
-
-impl Pulse {
-    fn beat(pulse: &Mutex<Self>) -> bool {
-        let mut pulse = pulse.lock().unwrap_or_else(PoisonError::into_inner);
-        pulse.has_stopped |= pulse.last.elapsed() > STANDSTILL;
-        pulse.last = Instant::now();
-        pulse.has_stopped
-    }
+    reporting: JoinHandle<()>,
 }
 
 impl Delivery {
     pub fn new(connection: &Connection, lane: &str, ack_wait: Duration, message: Message) -> Self {
-        let pulse = Arc::new(Mutex::new(Pulse { last: Instant::now(), has_stopped: false }));
-        let (held, own_pulse) = (message.clone(), pulse.clone());
-        let beating = connection.runtime.spawn(async move {
-            let mut told = Instant::now();
+        let held = message.clone();
+        let reporting = connection.runtime.spawn(async move {
             loop {
-                tokio::time::sleep(BEAT).await;
-                Pulse::beat(&own_pulse);
-                if told.elapsed() > ack_wait / 4 {
-                    // While the server is away this could wait, and pass for a standstill.
-                    let _ = tokio::time::timeout(BEAT, held.ack_with(AckKind::Progress)).await;
-                    told = Instant::now();
-                }
+                sleep(ack_wait / 4).await;
+                let _ = held.ack_with(AckKind::Progress).await;
             }
         });
         Self {
@@ -57,8 +34,7 @@ impl Delivery {
             lane: lane.to_owned(),
             count: message.info().map_or(1, |info| info.delivered),
             message,
-            pulse,
-            beating,
+            reporting,
         }
     }
 
@@ -66,25 +42,21 @@ impl Delivery {
         &self.message.payload
     }
 
-    /// Whether this process was paused meanwhile, perhaps with its programs and their clocks running.
-    pub fn stood_still(&self) -> bool {
-        Pulse::beat(&self.pulse)
-    }
-
     /// If the server does not hear this, it hands the job out again, and the next worker finds its result.
     pub fn finish(self, connection: &Connection) {
         connection.attempt(self.message.ack());
     }
 
-    /// The pause gives other workers the first chance.
+    /// Also after Ctrl-C. If the server does not hear this, the job comes back after the ack wait.
     pub fn hand_back(self, connection: &Connection) {
-        self.beating.abort();
-        connection.attempt(self.message.ack_with(AckKind::Nak(Some(Duration::from_secs(1)))));
+        self.reporting.abort();
+        let refusal = self.message.double_ack_with(AckKind::Nak(Some(DELAY)));
+        let _ = connection.runtime.block_on(async { timeout(DELAY, refusal).await });
     }
 }
 
 impl Drop for Delivery {
     fn drop(&mut self) {
-        self.beating.abort();
+        self.reporting.abort();
     }
 }

@@ -1,7 +1,7 @@
 //! Takes jobs one at a time, from the lanes whose languages work on this host.
 
-use std::collections::{HashMap, VecDeque};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::collections::VecDeque;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use async_nats::Error;
@@ -10,13 +10,10 @@ use futures_util::{StreamExt, TryStreamExt};
 use tokio::time::timeout;
 
 use super::delivery::Delivery;
-use super::needs::Tags;
+use super::fitness::Fitness;
 use super::streams::ROLL_CALL;
 use super::{Connection, QueueError};
 use crate::bulk::Grader;
-use crate::model::diagnostic::Diagnostic;
-use crate::model::limits::StatedLimits;
-use crate::program::Condition;
 
 /// How often the lanes are listed, and so the longest that a job waits for an idle worker to notice it.
 const LOOK: Duration = Duration::from_millis(400);
@@ -27,9 +24,7 @@ const LOST_REPLY: Duration = Duration::from_secs(5);
 pub struct Intake<'a> {
     connection: &'a Connection<'a>,
     grader: &'a Grader,
-    tags: Tags,
-    /// By language, once it has been tried.
-    works: Arc<Mutex<HashMap<String, bool>>>,
+    fitness: &'a Fitness,
     /// The one that last had a job is last, so that each gets its turn.
     lanes: VecDeque<Lane>,
     listed: Option<Instant>,
@@ -46,29 +41,28 @@ impl<'a> Intake<'a> {
     pub fn open(
         connection: &'a Connection,
         grader: &'a Grader,
-        tags: Tags,
+        fitness: &'a Arc<Fitness>,
     ) -> Result<Self, QueueError> {
-        let works = Arc::<Mutex<HashMap<String, bool>>>::default();
         let subscribe = async || Ok(connection.client.subscribe(ROLL_CALL).await?);
         let mut calls = connection.persist("subscribe", subscribe)?;
-        let (client, own_tags, known) = (connection.client.clone(), tags.clone(), works.clone());
+        let (client, own) = (connection.client.clone(), fitness.clone());
         connection.runtime.spawn(async move {
             while let Some(call) = calls.next().await {
-                let languages = own_tags.languages_of(&String::from_utf8_lossy(&call.payload));
-                let may_serve = languages.is_some_and(|languages| {
-                    let known = known.lock().unwrap_or_else(PoisonError::into_inner);
-                    languages.iter().all(|(name, _)| known.get(*name) != Some(&false))
-                });
-                if let Some(caller) = call.reply.filter(|_| may_serve) {
-                    let _ = client.publish(caller, "".into()).await;
+                let answer = own.answer_for(&String::from_utf8_lossy(&call.payload));
+                if let Some((caller, answer)) = call.reply.zip(answer) {
+                    let _ = client.publish(caller, answer.into()).await;
                 }
             }
         });
-        Ok(Self { connection, grader, tags, works, lanes: VecDeque::new(), listed: None })
+        Ok(Self { connection, grader, fitness, lanes: VecDeque::new(), listed: None })
     }
 
     /// `None` after a short wait without a job.
     pub fn next(&mut self) -> Option<Delivery> {
+        if !self.fitness.may_take_a_job(self.grader) {
+            std::thread::sleep(LOOK / 4);
+            return None;
+        }
         if self.listed.is_none_or(|listed| listed.elapsed() >= LOOK) {
             self.list_lanes();
             self.listed = Some(Instant::now());
@@ -83,6 +77,7 @@ impl<'a> Intake<'a> {
         // Waiting on several lanes could bring two jobs for one free slot.
         let delivery = self.lanes.len().checked_sub(1).and_then(|last| self.pull(last, Some(LOOK)));
         if let (None, Some(listed)) = (&delivery, self.listed) {
+            self.grader.end_round_if_old();
             std::thread::sleep(LOOK.saturating_sub(listed.elapsed()));
         }
         delivery
@@ -111,7 +106,10 @@ impl<'a> Intake<'a> {
         let jobs = &connection.streams.jobs;
         let list = async { Ok::<Vec<_>, Error>(jobs.consumers().try_collect().await?) };
         let Some(Ok(listed)) = connection.attempt(list) else { return };
-        self.lanes.retain(|lane| listed.iter().any(|info| info.name == lane.name));
+        let can_serve = |lane: &str| self.fitness.can_serve(lane, self.grader, connection.warn);
+        self.lanes.retain(|lane| {
+            listed.iter().any(|info| info.name == lane.name) && can_serve(&lane.name)
+        });
         for info in listed {
             // A job that is in a worker's hands may come back at any time.
             let may_have_jobs = info.num_pending > 0 || info.num_ack_pending > 0;
@@ -119,38 +117,11 @@ impl<'a> Intake<'a> {
             if let Some(lane) = self.lanes.iter_mut().find(|lane| lane.name == info.name) {
                 (lane.may_have_jobs, lane.ack_wait) = (may_have_jobs, ack_wait);
             } else if may_have_jobs
-                && self.can_serve(&info.name)
+                && can_serve(&info.name)
                 && let Some(Ok(consumer)) = connection.attempt(jobs.get_consumer(&info.name))
             {
                 self.lanes.push_front(Lane { name: info.name, consumer, ack_wait, may_have_jobs });
             }
         }
-    }
-
-    fn can_serve(&self, lane: &str) -> bool {
-        let works = || self.works.lock().unwrap_or_else(PoisonError::into_inner);
-        self.tags.languages_of(lane).is_some_and(|languages| {
-            languages.into_iter().all(|(name, tag)| {
-                let known = works().get(name).copied();
-                let answer = known.unwrap_or_else(|| self.try_language(name, tag != name));
-                works().insert(name.to_owned(), answer);
-                answer
-            })
-        })
-    }
-
-    fn try_language(&self, name: &str, is_changed: bool) -> bool {
-        let builder = self.grader.round().builder(StatedLimits::default().for_tools());
-        let cause = match builder.check_up(name).condition {
-            Condition::Works | Condition::Untested => return true,
-            // A user's command may be strict on purpose, and refuse our test.
-            Condition::Broken(_) if is_changed => return true,
-            Condition::Interrupted => return false,
-            Condition::Missing(tool) => format!("`{tool}` is not installed"),
-            Condition::Broken(cause) => cause,
-        };
-        let message = format!("the jobs that need {name} are left to other workers: {cause}");
-        (self.connection.warn)(Diagnostic::warning(message));
-        false
     }
 }

@@ -9,11 +9,13 @@ mod blobs;
 mod client;
 mod connection;
 mod delivery;
+mod fitness;
 mod intake;
 mod messages;
 mod needs;
 mod packing;
 mod parcel;
+mod pulse;
 mod run;
 mod streams;
 mod unpacking;
@@ -42,12 +44,6 @@ pub enum QueueError {
 
 impl From<std::io::Error> for QueueError {
     fn from(error: std::io::Error) -> Self {
-        Self::Failed(error.to_string())
-    }
-}
-
-impl From<Diagnostic> for QueueError {
-    fn from(error: Diagnostic) -> Self {
-        Self::Failed(error.to_string())
+        Self::Failed(format!("a temporary file failed: {error}"))
     }
 }

@@ -1,9 +1,9 @@
 //! Chooses the files that go to the workers, which share no disk with the client.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsStr;
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use walkdir::WalkDir;
 
@@ -63,7 +63,7 @@ impl Client<'_> {
         problem: Problem,
     ) -> Result<Packed, Unsent> {
         let include_folders = &self.config.include_folders;
-        let JuryNeeds { mut files, languages } =
+        let JuryNeeds { files, languages } =
             JuryNeeds::of(&problem, self.languages, include_folders);
         let mut parts = Parts::default();
 
@@ -81,13 +81,23 @@ impl Client<'_> {
         let mut overrides = overrides.to_vec();
         for overrides in &mut overrides {
             for program in overrides.references.iter_mut().chain(&mut overrides.checker) {
-                *program = parts.add(program, files.get(program).into_iter().flatten())?;
+                let headers = files.get(program).into_iter().flatten();
+                *program = parts.add(program, headers.map(at_its_place))?;
             }
         }
         // Another judge's package reads nothing outside itself.
-        files.retain(|program, _| !problem.is_imported && program.starts_with(&place.folder));
-        let beside = files.iter().flat_map(|(program, read)| read.iter().chain([program]));
-        let path = parts.add(&place.folder, beside)?;
+        let programs = files.iter().filter(|(program, _)| program.starts_with(&place.folder));
+        let headers = programs.clone().filter(|_| !problem.is_imported).flat_map(|(_, read)| read);
+        let data = problem.tests.iter().flat_map(|test| test.answer.iter().chain([&test.input]));
+        let (named, top) =
+            (programs.map(|(program, _)| program).chain(data), resolved(&place.folder));
+        // With the current folder as the problem, even what was unpacked into the cache starts with it.
+        let named = named
+            .filter(|path| path.is_relative() || place.folder.is_absolute())
+            .filter_map(|path| {
+                Some((lexically(&top, path.strip_prefix(&place.folder).ok()?), path.clone()))
+            });
+        let path = parts.add(&place.folder, named.chain(headers.map(at_its_place)))?;
 
         let order = ProblemOrder {
             id: place.id.clone(),
@@ -110,7 +120,7 @@ pub fn submission(path: &Path) -> io::Result<(Contents, PathBuf)> {
     let top = resolved(path);
     let name = lossy(path.file_name().or(top.file_name()).unwrap_or_default().as_ref());
     let mut contents = Contents::new();
-    add_all(&mut contents, &name, &top, false)?;
+    add_all(&mut contents, &name, &top, Owner::Contestant)?;
     contents.retain(|_, path| {
         !path.is_symlink() || (path.is_file() && resolved(path).starts_with(&top))
     });
@@ -130,26 +140,47 @@ impl Parts {
         self.count.to_string().into()
     }
 
-    /// Adds `main` and `others` as they lie to each other, and returns the name of `main`.
-    fn add<'a>(
+    /// Adds `main`, and each of `others` by its absolute place and its path. Returns the name of `main`.
+    fn add(
         &mut self,
         main: &Path,
-        others: impl Iterator<Item = &'a PathBuf>,
+        others: impl Iterator<Item = (PathBuf, PathBuf)>,
     ) -> io::Result<PathBuf> {
         let main = located(main);
-        let others: BTreeSet<_> = others
-            .map(|path| located(path))
-            .filter(|path| !path.starts_with(&main) && path.exists())
-            .collect();
-        let holds_all = |top: &&Path| others.iter().all(|path| path.starts_with(top));
+        let comes_with_main =
+            |place: &Path| place.strip_prefix(&main).is_ok_and(|name| name.iter().all(is_sent));
+        let mut all: BTreeMap<_, _> =
+            others.filter(|(place, path)| !comes_with_main(place) && path.exists()).collect();
+        let holds_all = |top: &&Path| all.keys().all(|place| place.starts_with(top));
         let top = main.ancestors().skip(1).find(holds_all).unwrap_or(&main);
+        all.insert(main.clone(), main.clone());
         let part = self.next();
-        let name = |path: &Path| lossy(&part.join(path.strip_prefix(top).unwrap_or(path)));
-        for path in others.iter().chain([&main]) {
-            add_all(&mut self.contents, &name(path), path, true)?;
+        let name = |place: &Path| lossy(&part.join(place.strip_prefix(top).unwrap_or(place)));
+        for (place, path) in &all {
+            add_all(&mut self.contents, &name(place), path, Owner::Jury)?;
         }
         Ok(name(&main))
     }
+}
+
+fn at_its_place(path: impl AsRef<Path>) -> (PathBuf, PathBuf) {
+    (located(path.as_ref()), path.as_ref().to_owned())
+}
+
+/// Where a worker will look for a path that a problem names, on a disk without our links.
+fn lexically(folder: &Path, relative: &Path) -> PathBuf {
+    let mut place = folder.to_owned();
+    for part in relative.components() {
+        match part {
+            Component::ParentDir => _ = place.pop(),
+            part => place.push(part),
+        }
+    }
+    place
+}
+
+fn is_sent(name: &OsStr) -> bool {
+    !name.as_encoded_bytes().starts_with(b".") || name == HIDDEN_SETTING
 }
 
 /// Absolute and without `..`. A file keeps its own name, even if it is a link.
@@ -160,24 +191,36 @@ fn located(path: &Path) -> PathBuf {
     }
 }
 
-fn add_all(
-    contents: &mut Contents,
-    name: &Path,
-    path: &Path,
-    follow_links: bool,
-) -> io::Result<()> {
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Owner {
+    Jury,
+    Contestant,
+}
+
+fn add_all(contents: &mut Contents, name: &Path, path: &Path, owner: Owner) -> io::Result<()> {
     contents.insert(name.to_owned(), path.to_owned());
     if !path.is_dir() {
         return Ok(());
     }
-    let is_wanted = |name: &OsStr| !is_clutter(name) || name == HIDDEN_SETTING;
-    let walk = WalkDir::new(path).min_depth(1).follow_links(follow_links).into_iter();
-    // A broken link or a device is of no more use to a worker than it is here.
-    let usable = walk.filter_entry(|entry| is_wanted(entry.file_name())).flatten();
-    for entry in
-        usable.filter(|entry| entry.path().is_file() || entry.path().is_dir()).take(MOST_FILES + 1)
-    {
-        contents.insert(lossy(&name.join(entry.relative_path())), entry.path().to_owned());
+    let walk = WalkDir::new(path).min_depth(1).follow_links(owner == Owner::Jury).into_iter();
+    // A problem may name a file that looks like a backup.
+    let is_wanted =
+        |name: &OsStr| if owner == Owner::Jury { is_sent(name) } else { !is_clutter(name) };
+    for entry in walk.filter_entry(|entry| is_wanted(entry.file_name())).take(MOST_FILES + 1) {
+        match entry {
+            Ok(entry) if entry.path().is_file() || entry.path().is_dir() => {
+                contents.insert(lossy(&name.join(entry.relative_path())), entry.path().to_owned());
+            }
+            Err(error)
+                if error
+                    .io_error()
+                    .is_some_and(|cause| cause.kind() != io::ErrorKind::NotFound) =>
+            {
+                return Err(io::Error::other(error));
+            }
+            // A broken link or a device is of no more use to a worker than it is here.
+            _ => {}
+        }
     }
     Ok(())
 }

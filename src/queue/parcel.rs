@@ -45,7 +45,9 @@ pub fn pack(contents: &Contents) -> io::Result<File> {
     let mut packed = HashMap::new();
     for (name, path) in contents {
         let found = path.metadata().map_err(|error| about(path, error))?;
-        let first = *packed.entry(path.canonicalize()?).or_insert(entries.len());
+        // A package may not link to the copy of its file that is in another part.
+        let first =
+            *packed.entry((name.iter().next(), path.canonicalize()?)).or_insert(entries.len());
         let kind = match found.is_dir() {
             true => Kind::Folder(()),
             false if first < entries.len() => Kind::Link(first),

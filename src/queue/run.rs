@@ -13,7 +13,7 @@ const FOLDER: &str = "runs";
 pub struct Run {
     file: File,
     pub(super) name: String,
-    pub is_resumed: bool,
+    pub(super) is_resumed: bool,
 }
 
 impl Run {

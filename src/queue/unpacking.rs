@@ -1,9 +1,11 @@
 //! Turns a job back into files, and grades it as a local run would.
 
+use std::io;
 use std::path::{Path, PathBuf};
 
 use tempfile::TempDir;
 
+use super::fitness::unwritable;
 use super::messages::{Order, Outcome, ProblemOrder, encode};
 use super::needs::{JuryNeeds, describe_lane};
 use super::parcel::{self, inside};
@@ -27,9 +29,19 @@ pub enum Setback {
     Lasting(String),
 }
 
-impl<Cause: Into<QueueError>> From<Cause> for Setback {
-    fn from(cause: Cause) -> Self {
-        Self::Passing(cause.into())
+impl From<QueueError> for Setback {
+    fn from(error: QueueError) -> Self {
+        Self::Passing(error)
+    }
+}
+
+/// Of the ways in which unpacking fails, only those of the disk depend on the worker.
+impl From<io::Error> for Setback {
+    fn from(error: io::Error) -> Self {
+        match error.raw_os_error() {
+            Some(_) => QueueError::Failed(unwritable(error)).into(),
+            None => Self::Lasting(format!("the job's files cannot be unpacked: {error}")),
+        }
     }
 }
 
@@ -52,7 +64,8 @@ impl Worker<'_> {
     }
 
     fn load(&self, round: &Round, order: &ProblemOrder, lane: &str) -> Result<Setting, Setback> {
-        let folder = self.fetch(&round.cache, &order.parcel)?;
+        let key = Key::new("folder").with(&order.parcel).finish();
+        let folder = round.folders.get(key, || self.fetch(&round.cache, &order.parcel))?;
         let (top, languages) = (folder.path(), &self.grader.host.languages);
         let mut overrides = order.overrides.clone();
         for overrides in &mut overrides {
@@ -65,7 +78,8 @@ impl Worker<'_> {
         let place = ProblemPlace { id: order.id.clone(), folder: inside(top, &order.path)? };
         let loader =
             Loader { languages, default_limits: order.default_limits, store: &top.join("store") };
-        let unusable = |error| Setback::Lasting(loading::unusable(&error));
+        let unusable =
+            |error| Setback::Lasting(at_home(&loading::unusable(&error), &place.folder, order));
         // The client has shown the warnings.
         let problem =
             loader.load_for_grading(&place, &overrides, &mut Vec::new()).map_err(unusable)?;
@@ -75,7 +89,12 @@ impl Worker<'_> {
             let message = "is outside the files that were sent; name it by a relative path";
             return Err(unusable(Diagnostic::error(message).in_file(path)));
         }
-        self.require_within(lane, needs.languages.iter().map(String::as_str))?;
+        // Where the client lacks PyPy and this host has it, a reference is only the faster for it.
+        let is_own_choice = |name: &&str| problem.building.prefers_pypy && *name == "pypy";
+        self.require_within(
+            lane,
+            needs.languages.iter().map(String::as_str).filter(|name| !is_own_choice(name)),
+        )?;
         Ok(Setting {
             problem,
             tool_limits: order.tool_limits,
@@ -91,7 +110,7 @@ impl Worker<'_> {
         lane: &str,
         mut languages: impl Iterator<Item = &'a str>,
     ) -> Result<(), Setback> {
-        languages.find(|name| !self.tags.covers(lane, name)).map_or(Ok(()), |name| {
+        languages.find(|name| !self.fitness.tags.covers(lane, name)).map_or(Ok(()), |name| {
             Err(Setback::Lasting(format!(
                 "the job needs {}, but this worker's judge.toml makes {name} of one of its programs",
                 describe_lane(lane)
@@ -99,13 +118,14 @@ impl Worker<'_> {
         })
     }
 
-    fn fetch(&self, cache: &Cache, name: &str) -> Result<TempDir, QueueError> {
+    fn fetch(&self, cache: &Cache, name: &str) -> Result<TempDir, Setback> {
         let key = Key::new("parcel").with(name).finish();
         let folder = cache.scratch()?;
         let parcel = match cache.blob(PARCELS, key) {
             Some(parcel) => parcel,
             None => {
-                let parcel = self.connection.download(name, tempfile::tempfile_in(&folder)?)?;
+                let fetched = self.connection.download(name, tempfile::tempfile_in(&folder)?)?;
+                let parcel = fetched.map_err(Setback::Lasting)?;
                 // Without the entry, it is merely fetched again.
                 let _ = cache.store_blob(PARCELS, key, &parcel);
                 parcel
@@ -134,16 +154,20 @@ fn as_the_client_knows_it(
     mut result: SubmissionResult,
 ) -> Outcome {
     let jury = panel.jury();
-    let here = jury.problem.shown(&jury.problem.folder).join("").to_string_lossy().into_owned();
-    let there = Path::new(&order.shown_as).join("").to_string_lossy().into_owned();
+    let folder = jury.problem.shown(&jury.problem.folder);
     let messages = result.tests.iter_mut().map(|test| &mut test.message);
     for message in messages.chain([&mut result.message]) {
-        *message = message.replace(&here, &there);
+        *message = at_home(message, &folder, order);
     }
     let mut warnings = panel.warnings();
     for file in warnings.iter_mut().flat_map(|warning| &mut warning.file) {
-        *file = file.to_string_lossy().replace(&here, &there).into();
+        *file = at_home(&file.to_string_lossy(), &folder, order).into();
     }
     let time_limit_ms = problem_summary(&order.id, Some(jury)).time_limit_ms;
     Outcome { time_limit_ms, warnings, ..result.into() }
+}
+
+fn at_home(text: &str, folder: &Path, order: &ProblemOrder) -> String {
+    let [here, there] = [folder, order.shown_as.as_ref()].map(|folder| folder.join(""));
+    text.replace(&*here.to_string_lossy(), &there.to_string_lossy())
 }

@@ -1,12 +1,14 @@
 //! Gives each job that it takes exactly one result.
 
 use std::io::Write;
-use std::sync::{Mutex, PoisonError, RwLock};
+use std::sync::{Arc, Mutex, PoisonError, RwLock};
 
 use super::delivery::Delivery;
+use super::fitness::Fitness;
 use super::intake::Intake;
 use super::messages::{Order, Outcome, Reply, decode, encode};
 use super::needs::Tags;
+use super::pulse::Pulse;
 use super::unpacking::Setback;
 use super::{Connection, QueueError};
 use crate::bulk::Grader;
@@ -26,7 +28,10 @@ const HEADER_ROOM: usize = 1024;
 pub struct Worker<'a> {
     pub(super) connection: &'a Connection<'a>,
     pub(super) grader: &'a Grader,
-    pub(super) tags: Tags,
+    pub(super) fitness: Arc<Fitness>,
+    pulse: Pulse,
+    /// The standstills that the current round began after.
+    standstills: Mutex<u64>,
     name: &'a str,
     /// It reuses no stored result.
     pub(super) fresh: bool,
@@ -41,12 +46,13 @@ impl<'a> Worker<'a> {
         fresh: bool,
     ) -> Self {
         let tags = Tags::new(&grader.host.languages, &config.languages);
-        Self { connection, grader, tags, name, fresh }
+        let (fitness, pulse) = (Arc::new(Fitness::new(tags)), Pulse::start(connection));
+        Self { connection, grader, fitness, pulse, standstills: Mutex::new(0), name, fresh }
     }
 
     /// Until it is interrupted, or is asked to finish and has done so.
     pub fn serve(&self, graded: &(dyn Fn(&SubmissionResult) + Sync)) -> Result<(), QueueError> {
-        let intake = Mutex::new(Intake::open(self.connection, self.grader, self.tags.clone())?);
+        let intake = Mutex::new(Intake::open(self.connection, self.grader, &self.fitness)?);
         let at_work = RwLock::new(());
         let slot = || {
             loop {
@@ -75,15 +81,15 @@ impl<'a> Worker<'a> {
         let settled = self.outcome(&delivery).and_then(|outcome| {
             outcome.map_or(Ok(()), |outcome| self.settle(&delivery.job, outcome, graded))
         });
-        match settled {
-            Ok(()) => delivery.finish(self.connection),
-            Err(QueueError::Interrupted) => {}
-            Err(QueueError::Failed(cause)) => {
-                let message = format!("a job goes back to the queue: {cause}");
-                (self.connection.warn)(Diagnostic::warning(message));
-                delivery.hand_back(self.connection);
-            }
-        }
+        let cause = match settled {
+            Ok(()) => return delivery.finish(self.connection),
+            Err(QueueError::Interrupted) => "the worker is stopping".to_owned(),
+            Err(QueueError::Failed(cause)) => cause,
+        };
+        self.fitness.note_failure(&cause);
+        let message = format!("a job goes back to the queue: {cause}");
+        (self.connection.warn)(Diagnostic::warning(message));
+        delivery.hand_back(self.connection);
     }
 
     /// `None` if the job has one already.
@@ -99,22 +105,44 @@ impl<'a> Worker<'a> {
             Ok(_) if delivery.count > MOST_TRIES => format!(
                 "{MOST_TRIES} tries gave no result: each time, the worker died or fell silent with this job"
             ),
-            Ok(order) => {
-                match self.grade(order, &delivery.lane).and_then(|it| trusted(it, delivery)) {
-                    Ok(outcome) => return Ok(Some(outcome)),
-                    Err(Setback::Lasting(cause)) => cause,
-                    Err(Setback::Passing(QueueError::Failed(cause)))
-                        if delivery.count == MOST_TRIES =>
-                    {
-                        cause
-                    }
-                    Err(Setback::Passing(error)) => return Err(error),
+            Ok(order) => match self.trusted_outcome(order, &delivery.lane) {
+                Ok(outcome) => return Ok(Some(outcome)),
+                Err(Setback::Lasting(cause)) => cause,
+                Err(Setback::Passing(QueueError::Failed(cause)))
+                    if delivery.count == MOST_TRIES =>
+                {
+                    cause
                 }
-            }
+                Err(Setback::Passing(error)) => return Err(error),
+            },
         };
         let (problem, label) =
             order.map(|order| (order.problem.id, order.label)).unwrap_or_default();
         Ok(Some(SubmissionResult::judge_error(&problem, &label, None, cause).into()))
+    }
+
+    /// Neither a clock that ran on through a pause nor a fault of this host may decide a job.
+    fn trusted_outcome(&self, order: &Order, lane: &str) -> Result<Outcome, Setback> {
+        let mut known = self.standstills.lock().unwrap_or_else(PoisonError::into_inner);
+        let before = self.pulse.standstills();
+        if std::mem::replace(&mut *known, before) != before {
+            self.grader.end_round();
+        }
+        drop(known);
+
+        let outcome = self.grade(order, lane)?;
+        let result = &outcome.result;
+        let mut verdicts = result.tests.iter().map(|test| test.verdict).chain([result.verdict]);
+        let may_be_timed_out =
+            verdicts.any(|it| matches!(it, Verdict::Tle | Verdict::Ce | Verdict::Je));
+        if may_be_timed_out && self.pulse.standstills() != before {
+            return Err(QueueError::Failed("the worker was paused while it ran".into()).into());
+        }
+        if result.verdict == Verdict::Je {
+            let examined = self.fitness.examine(lane, self.grader, self.connection.warn);
+            examined.inspect_err(|_| self.grader.end_round()).map_err(QueueError::Failed)?;
+        }
+        Ok(outcome)
     }
 
     fn settle(
@@ -135,19 +163,10 @@ impl<'a> Worker<'a> {
         }
         connection
             .persist("store a result", async || connection.streams.settle(job, &reply).await)?;
+        if result.verdict != Verdict::Je {
+            self.fitness.note_success();
+        }
         graded(&result);
         Ok(())
     }
-}
-
-/// A clock that ran on through a pause must not be held against the contestant.
-fn trusted(outcome: Outcome, delivery: &Delivery) -> Result<Outcome, Setback> {
-    let result = &outcome.result;
-    let mut verdicts = result.tests.iter().map(|test| test.verdict).chain([result.verdict]);
-    let may_be_timed_out =
-        verdicts.any(|it| matches!(it, Verdict::Tle | Verdict::Ce | Verdict::Je));
-    if may_be_timed_out && delivery.stood_still() {
-        return Err(QueueError::Failed("the worker was paused while it ran".into()).into());
-    }
-    Ok(outcome)
 }

@@ -42,6 +42,10 @@ fn assert_works(url: &str, environment: &[(&str, &str)]) {
 #[test]
 fn an_address_that_is_none_or_is_no_nats_server_is_refused() {
     assert_all_refuse(&format!("nats://ann:{PASSWORD}@127.0.0.1:1"), &[], "is not a URL like");
+    for command in ["worker", "batch", "grade"] {
+        let forgetful = Folder::new().judge(&format!("{command} nats://ann:w0rd@host"));
+        forgetful.exits(2).says("goes after --queue").never_says("w0rd");
+    }
     let silent = TcpListener::bind("127.0.0.1:0").unwrap();
     let address = silent.local_addr().unwrap();
     let words = format!("cannot connect to the queue at nats://{address}: timed out");

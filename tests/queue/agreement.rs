@@ -121,6 +121,21 @@ fn add_own_problems(folder: &Folder) {
         .write("headers/read.h", read);
     folder.write("judge.toml", "[tools]\ninclude = ['headers']\n[defaults]\ntime_limit = 3");
 
+    // What a walk of the folder would not find: a hidden checker, and one behind a link outside.
+    add_problem(
+        folder,
+        "hidden",
+        &[("problem.toml", "[checker]\nprogram = '.jury/check.py'"), (".jury/check.py", CHECKER)],
+        python,
+    );
+    add_problem(
+        folder,
+        "linked",
+        &[("problem.toml", "[checker]\nprogram = '../../link/check.py'")],
+        python,
+    );
+    symlink("jury", folder.write("jury/check.py", CHECKER).path("link")).unwrap();
+
     add_problem(folder, "outputs", &[("problem.toml", "output_only = true")], ("zip", ""));
     folder.write("submissions/right/outputs.zip", zipped(&[("1.out", "3\n")]));
     folder.write("submissions/wrong/outputs/1.out", "4\n");
@@ -162,9 +177,9 @@ fn add_imported_problems(folder: &Folder) {
     ];
     add_problem(folder, "cms", &cms, python);
     let dmoj = [
-        ("init.yml", "test_cases:\n- {in: a.in, out: a.out, points: 5}"),
+        ("init.yml", "test_cases:\n- {in: a.in, out: a.orig, points: 5}"),
         ("a.in", "1 2"),
-        ("a.out", "3"),
+        ("a.orig", "3"),
     ];
     add_problem(folder, "dmoj", &dmoj, python);
     add_problem(
@@ -215,7 +230,7 @@ fn two_workers_agree_with_a_local_run_on_every_other_kind_of_problem() {
     let document = assert_agrees(&server, &folder, "grade", 0);
     let verdicts = each(&document["results"], "verdict");
     assert!(
-        verdicts.starts_with(&"AC ".repeat(13)) && verdicts.matches("AC").count() == 13,
+        verdicts.starts_with(&"AC ".repeat(15)) && verdicts.matches("AC").count() == 15,
         "{verdicts}"
     );
 }
@@ -294,6 +309,8 @@ fn a_time_limit_that_a_worker_measured_is_reported() {
     add_problem(&folder, "timed", &files, ("py", SUM));
     let server = Server::start();
     let _worker = server.worker("");
+    let own_reference = "--reference problems/timed/submissions/accepted/sum.py --time-limit 5";
+    assert_agrees(&server, &folder, &format!("grade -p timed {own_reference}"), 0);
     let ran =
         server.client(&folder, "grade -p timed --json").end().exits(0).says("states no time limit");
     let document = ran.json();

@@ -178,6 +178,18 @@ impl Server {
         self.consumer(lane)["num_ack_pending"].as_u64().unwrap_or(0)
     }
 
+    /// Makes the store's own record say that each file is empty, which its checksum does not catch.
+    pub fn empty_every_file(&self) {
+        let filter = r#"{"subjects_filter": "$O.JUDGE_V1_BLOBS.M.>"}"#;
+        let listed = self.ask("$JS.API.STREAM.INFO.OBJ_JUDGE_V1_BLOBS", filter);
+        for subject in listed["state"]["subjects"].as_object().unwrap().keys() {
+            let mut record =
+                self.ask(&format!("$JS.API.DIRECT.GET.OBJ_JUDGE_V1_BLOBS.{subject}"), "");
+            (record["chunks"], record["size"]) = (0.into(), 0.into());
+            self.ask(subject, &record.to_string());
+        }
+    }
+
     /// In an empty folder, with an empty cache.
     pub fn worker(&self, options: &str) -> Worker {
         Worker::start(

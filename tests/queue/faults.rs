@@ -133,6 +133,7 @@ fn a_long_job_stays_with_its_worker_which_finishes_it_on_sigterm_and_takes_no_mo
 
     let _second = server.worker("--name second");
     assert_eq!(each(&results(other_client.end().exits(0)), "worker"), "second");
+    assert_eq!(server.consumer("python")["delivered"]["consumer_seq"], 2);
     fs::remove_file(marker).unwrap();
     assert_eq!(worker.process.end().exits(0).stdout, "AC   0 sum\n");
     let results = results(client.end().exits(0));
@@ -140,26 +141,6 @@ fn a_long_job_stays_with_its_worker_which_finishes_it_on_sigterm_and_takes_no_mo
         (each(&results, "verdict"), each(&results, "worker")),
         ("AC".into(), "first".into())
     );
-}
-
-#[test]
-#[ignore = "needs nats-server"]
-fn a_timeout_during_a_pause_is_not_believed() {
-    let signs = Folder::new();
-    let marker = signs.path("started");
-    // Slow only the first time, as a program is whose machine was frozen.
-    let source = format!(
-        "import os, time\nif not os.path.exists({marker:?}):\n  open({marker:?}, 'w').close()\n  time.sleep(30)\n{SUM}"
-    );
-    let (folder, server) = (with_jobs("python", [source]), Server::start());
-    let mut worker = server.worker("--sandbox off");
-    let mut client = server.client(&folder, "batch jobs --time-limit 1");
-    wait_for_file(&marker);
-    worker.process.signal(Signal::STOP);
-    std::thread::sleep(std::time::Duration::from_secs(2));
-    worker.process.signal(Signal::CONT);
-    assert_eq!(each(&results(client.end().exits(0)), "verdict"), "AC");
-    worker.process.wait_to_say("the worker was paused");
 }
 
 #[test]
@@ -198,18 +179,14 @@ fn a_file_that_does_not_match_its_hash_is_never_used() {
     let (folder, server) = (with_jobs("python", [SUM]), Server::start());
     let mut client = server.client(&folder, "batch jobs");
     client.wait_to_say("no worker");
-    // The store's own record is made to say that each file is empty, which its checksum does not catch.
-    let filter = r#"{"subjects_filter": "$O.JUDGE_V1_BLOBS.M.>"}"#;
-    let listed = server.ask("$JS.API.STREAM.INFO.OBJ_JUDGE_V1_BLOBS", filter);
-    for subject in listed["state"]["subjects"].as_object().unwrap().keys() {
-        let mut record =
-            server.ask(&format!("$JS.API.DIRECT.GET.OBJ_JUDGE_V1_BLOBS.{subject}"), "");
-        (record["chunks"], record["size"]) = (0.into(), 0.into());
-        server.ask(subject, &record.to_string());
-    }
-    let mut worker = server.worker("");
-    assert_eq!(each(&results(client.end().exits(3)), "verdict"), "JE");
-    worker.process.wait_to_say("does not match its hash");
+    server.empty_every_file();
+    let _worker = server.worker("");
+    assert_eq!(
+        each(&results(client.end().exits(3).says("does not match its hash")), "verdict"),
+        "JE"
+    );
+    server.client(&folder, "batch jobs").end();
+    server.client(&folder, "batch jobs").end().exits(0);
 }
 
 #[test]

@@ -8,3 +8,4 @@ mod faults;
 mod routing;
 #[path = "../support/mod.rs"]
 mod support;
+mod unfit;

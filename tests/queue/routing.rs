@@ -1,9 +1,10 @@
 //! Which worker takes which job, and what it fetches.
 
-use std::io::{BufRead, BufReader, Write};
-use std::process::Stdio;
+use std::io::Write;
 
-use crate::cluster::{SUM, Server, Worker, results, with_jobs};
+use serde_json::json;
+
+use crate::cluster::{Process, SUM, Server, Worker, results, with_jobs};
 use crate::support::{Folder, each};
 
 const SLOWER: &str = "[languages.python]\ntime_multiplier = 3";
@@ -67,27 +68,38 @@ fn a_problem_cannot_name_a_file_of_the_workers() {
 
 #[test]
 #[ignore = "needs nats-server"]
-fn a_worker_fetches_each_file_once_and_hidden_files_stay_at_home() {
+fn each_file_is_stored_once_and_fetched_once_and_hidden_files_stay_at_home() {
     let (folder, server) = (with_jobs("python", [SUM]), Server::start());
+    let tests = json!([{"input": format!("1 2{}", " ".repeat(100_000)), "output": "3"}]);
+    let own = |id| {
+        format!("{}\n", json!({"id": id, "language": "python", "source": SUM, "tests": tests}))
+    };
+    folder.write("jobs", folder.read("jobs") + &(1..10).map(own).collect::<String>());
     folder.write("problems/sum/.env", "x".repeat(100_000));
+    let Worker { mut process, folder: home } = server.worker("");
+    server.client(&folder, "batch jobs").end().exits(0);
+    let stored = server.stream("OBJ_JUDGE_V1_BLOBS")["state"]["bytes"].as_u64().unwrap();
+    assert!((100_000..120_000).contains(&stored), "{stored}");
+
+    process.kill();
+    server.empty_every_file();
+    let _again = Worker::start(home, &format!("--queue {}", server.url()), &[]);
+    server.client(&folder, "batch jobs").end().exits(0);
+}
+
+#[test]
+#[ignore = "needs nats-server"]
+fn a_job_is_answered_while_the_input_stays_open_however_long_its_id() {
+    let (folder, server) = (with_jobs("python", [SUM]), Server::start());
     let _worker = server.worker("");
-    let mut command = folder.command(&format!("batch --queue {}", server.url()));
-    let mut client = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-    let (mut input, output) = (client.stdin.take().unwrap(), client.stdout.take().unwrap());
-    let mut answers = BufReader::new(output).lines();
-    // Each is answered while the input stays open. Other limits make the worker load the problem again.
-    for seconds in 1..4 {
-        let limit = format!("{{\"time_limit\": {seconds},");
-        input.write_all(folder.read("jobs").replace('{', &limit).as_bytes()).unwrap();
-        assert!(answers.next().unwrap().unwrap().contains(r#""verdict":"AC""#));
+    let (jobs, mut input) = std::io::pipe().unwrap();
+    let mut client =
+        Process::start(folder.command(&format!("batch --queue {}", server.url())).stdin(jobs));
+    for count in 1..3 {
+        let job = json!({"id": "x".repeat(count << 20), "language": "python", "source": SUM, "problem": "sum"});
+        writeln!(input, "{job}").unwrap();
+        client.wait_for_lines(count);
     }
     drop(input);
-    assert!(client.wait().unwrap().success());
-    // A chunk and a record for the problem, and the same for the source. Each fetch leaves a consumer.
-    let blobs = &server.stream("OBJ_JUDGE_V1_BLOBS")["state"];
-    assert_eq!(blobs["messages"], 4);
-    assert!(
-        blobs["bytes"].as_u64() < Some(10_000) && blobs["consumer_count"].as_u64() <= Some(2),
-        "{blobs}"
-    );
+    assert_eq!(each(&results(client.end().exits(0)), "verdict"), "AC AC");
 }
