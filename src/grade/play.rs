@@ -12,7 +12,7 @@ use crate::model::outcome::{Limit, Outcome, Usage};
 use crate::model::problem::Check;
 use crate::model::referee::Referee;
 use crate::model::results::{DialogueLine, Evidence};
-use crate::model::verdict::{RunFailure, Verdict, run_failure};
+use crate::model::verdict::{RunFailure, Verdict};
 use crate::program::Program;
 use crate::sandbox::{Cancel, Conversation, Finished, Job, Record};
 
