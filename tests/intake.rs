@@ -135,18 +135,28 @@ fn a_bad_zip_costs_only_its_author() {
         ("deep.zip", &deep),
         ("empty.zip", &zipped(&[])),
         ("huge.zip", &huge),
+        ("lies.zip", &good.replace(stated, 1u32.to_le_bytes())),
         ("out.zip", &zipped(&[("../sum.py", RIGHT)])),
         ("rar/sum.rar", b"Rar!"),
+        ("whole.7z", b"7z"),
     ];
     let document = in_every_form(&files, "", "ada:sum:AC");
-    assert_eq!(each(&document["contestants"], "name"), "ada cut deep empty huge out rar");
-    assert_eq!(each(&document["not_graded"], "contestant"), "cut deep empty huge out rar");
+    assert_eq!(
+        each(&document["contestants"], "name"),
+        "ada cut deep empty huge lies out rar whole"
+    );
+    assert_eq!(
+        each(&document["not_graded"], "contestant"),
+        "cut deep empty huge lies out rar whole"
+    );
     let reasons = [
         "not a whole zip",
         "nested deeper",
         "empty",
         "limit of 256 MiB",
+        "larger than its declared",
         "leads outside",
+        "only zips",
         "only zips",
     ];
     for (file, words) in document["not_graded"].as_array().unwrap().iter().zip(reasons) {
@@ -280,4 +290,166 @@ fn one_unrenamed_file_does_not_make_a_class_one_person() {
     let (_, document) =
         grade(two_problems().write("class.zip", zipped(&files)), "class.zip -p sum");
     assert_eq!(document["contestants"].as_array().unwrap().len(), 11);
+}
+
+const C_MAIN: &[u8] = b"#include <stdio.h>\n#include \"sum.h\"\n\
+    int main(void) { int a, b; scanf(\"%d %d\", &a, &b); printf(\"%d\", plus(a, b)); }\n";
+const C_HEADER: &[u8] = b"int plus(int, int);\n";
+const C_PLUS: &[u8] = b"int plus(int a, int b) { return a + b; }\n";
+
+/// What comes of Ada's upload of one zip to the assignment `sum`.
+#[track_caller]
+fn upload(folder: &Folder, zip: &[u8]) -> (String, Value) {
+    let download = zipped(&[("Ada_1_assignsubmission_file/hw.zip", zip)]);
+    grade(folder.write("submissions/sum.zip", download), "")
+}
+
+#[test]
+fn a_students_attempts_are_not_contestants() {
+    let folder = two_problems();
+    for name in ["bob", "cy", "di"] {
+        folder.write(format!("submissions/{name}.zip"), zipped(&[("sum.py", RIGHT)]));
+    }
+    let inner = zipped(&[("sum.py", RIGHT)]);
+    let attempts: [&Files; 2] = [
+        &[("new/sum.py", RIGHT), ("old/sum.py", WRONG)],
+        &[("v1.zip", &inner), ("v2.zip", &inner)],
+    ];
+    for files in attempts {
+        folder.write("submissions/ada.zip", zipped(files));
+        let (_, document) = grade(&folder, "");
+        assert_eq!(each(&document["contestants"], "name"), "ada bob cy di");
+        assert!(each(&document["diagnostics"], "message").contains("one contestant's work"));
+        assert_eq!(each(&grade(&folder, "submissions/ada.zip").1["contestants"], "name"), "ada");
+    }
+
+    let sections = two_problems();
+    for (section, first, second) in [("a", "ada", "bob"), ("b", "cy", "di"), ("c", "ed", "flo")] {
+        let names = [first, second].map(|name| format!("{name}/sum.py"));
+        let zip = zipped(&[(&names[0], RIGHT), (&names[1], RIGHT)]);
+        sections.write(format!("submissions/{section}.zip"), zip);
+    }
+    let (_, document) = grade(&sections, "");
+    assert_eq!(each(&document["contestants"], "name"), "ada bob cy di ed flo");
+    assert!(each(&document["diagnostics"], "message").contains("the work of 2 contestants"));
+}
+
+#[test]
+fn numbers_in_a_files_name_do_not_make_it_canvas() {
+    let files = [("ada/lab_1_2_sum.py", RIGHT), ("bob/sum_2026_12_25.py", WRONG)];
+    in_every_form(&files, "-p sum", "ada:sum:AC, bob:sum:WA");
+}
+
+#[test]
+fn an_upload_is_for_its_assignment_whatever_it_is_called() {
+    let folder = two_problems();
+    folder.write("submissions/sum.zip", zipped(&[("ada_1_100_sum.py", WRONG)]));
+    let later =
+        [("ada_1_101_sum.py", RIGHT), ("bob_2_102_add.py", WRONG), ("bob_2_103_sum.py", RIGHT)];
+    folder.write("submissions/add.zip", zipped(&later));
+    let (results, document) = grade(&folder, "");
+    assert_eq!(results, "ada:add:AC, ada:sum:WA, bob:add:WA");
+    assert_eq!(each(&document["not_graded"], "file"), "submissions/add.zip/bob_2_103_sum.py");
+    assert!(each(&document["diagnostics"], "message").contains("was handed in for `add`"));
+}
+
+#[test]
+fn a_script_is_graded_with_the_modules_that_it_imports() {
+    let folder = two_problems();
+    let files = [("hw/answer.py", USES_HELPER), ("hw/helper.py", HELPER)];
+    assert_eq!(upload(&folder, &zipped(&files)).0, "Ada:sum:AC");
+    assert_eq!(grade(folder.write("bob.zip", zipped(&files)), "bob.zip -p sum").0, "bob:sum:AC");
+    let test = b"import answer\nif __name__ == '__main__': print('ok')\n";
+    let files = [("answer.py", RIGHT), ("test_answer.py", test), ("v2.py", b"# from answer\n")];
+    assert_eq!(upload(&folder, &zipped(&files)).0, "Ada:sum:AC, Ada:sum:WA, Ada:sum:WA");
+    let nested = USES_HELPER.replace("import", "from lib import");
+    let files = [("sum.py", &nested[..]), ("lib/helper.py", HELPER)];
+    assert_eq!(upload(&folder, &zipped(&files)).0, "Ada:sum:AC");
+}
+
+#[test]
+fn a_grader_finds_the_source_among_its_helpers() {
+    let folder = two_problems();
+    folder.write("problems/sum/problem.toml", "[graders]\npython = [\"grader.py\"]\n");
+    folder.write("problems/sum/grader.py", USES_HELPER.replace("helper", "solution"));
+    let files: &Files =
+        &[("sum.py", b"from helper import add\n"), ("helper.py", b"def add(a, b): return a + b\n")];
+    assert_eq!(upload(&folder, &zipped(files)).0, "Ada:sum:AC");
+}
+
+#[test]
+fn a_header_or_a_module_may_have_the_problems_name() {
+    let folder = two_problems();
+    let whole = [C_MAIN, C_PLUS].concat();
+    folder.write("submissions/ada.zip", zipped(&[("sum.c", &whole), ("sum.h", C_HEADER)]));
+    let parts = [("main.c", C_MAIN), ("sum.c", C_PLUS), ("sum.h", C_HEADER)];
+    folder.write("submissions/bob.zip", zipped(&parts));
+    let (results, document) = grade(&folder, "");
+    assert_eq!(results, "ada:sum:AC, bob:sum:AC");
+    assert_eq!(each(&document["not_graded"], "file"), "");
+}
+
+#[test]
+fn what_tools_put_in_a_project_is_no_part_of_it() {
+    let folder = two_problems();
+    let clion: &Files = &[
+        ("p/hw.c", C_MAIN),
+        ("p/plus.c", C_PLUS),
+        ("p/sum.h", C_HEADER),
+        ("p/cmake-build-debug/CMakeFiles/CMakeCCompilerId.c", b"int main(void) {}"),
+    ];
+    assert_eq!(upload(&folder, &zipped(clion)).0, "Ada:sum:AC");
+
+    let pycharm = zipped(&[
+        ("p/hw.py", RIGHT),
+        ("p/venv/pyvenv.cfg", b""),
+        ("p/venv/lib/site-packages/pip/main.py", WRONG),
+        ("p/venv/lib/site-packages/pip/add.py", WRONG),
+        ("p/node_modules/sum/index.js", b""),
+    ]);
+    let mut writer = zip::ZipWriter::new_append(Cursor::new(pycharm)).unwrap();
+    writer
+        .add_symlink("p/venv/bin/python", "/usr/bin/python3", SimpleFileOptions::default())
+        .unwrap();
+    assert_eq!(upload(&folder, writer.finish().unwrap().get_ref()).0, "Ada:sum:AC");
+}
+
+#[test]
+#[ignore = "needs Java"]
+fn a_maven_project_is_built_without_its_unit_tests() {
+    let app = b"package cs; import cs.math.Adder; public class Sum { public static void main(String[] x) {
+        var in = new java.util.Scanner(System.in); System.out.println(Adder.add(in.nextInt(), in.nextInt())); } }";
+    let adder = b"package cs.math; public class Adder { public static int add(int a, int b) { return a + b; } }";
+    let folder = two_problems();
+    for name in ["hw/src/main/java/cs/App.java", "hw/src/main/java/cs/Sum.java"] {
+        let files: &Files = &[
+            (name, app),
+            ("hw/src/main/java/cs/math/Adder.java", adder),
+            (
+                "hw/src/test/java/cs/SumTest.java",
+                b"package cs; import org.junit.Test; class SumTest {}",
+            ),
+        ];
+        assert_eq!(upload(&folder, &zipped(files)).0, "Ada:sum:AC");
+    }
+}
+
+#[test]
+fn an_unpacked_folder_may_be_wrapped_but_is_not_put_together() {
+    let folder = two_problems();
+    folder.write("submissions/ada/ada/hw/sum.py", RIGHT).write("submissions/ada/notes.txt", "");
+    folder.write("submissions/bob/sum.py", USES_HELPER).write("submissions/bob/helper.py", HELPER);
+    folder.write("submissions/class/cy/sum.py", RIGHT).write("submissions/class/di/sum.py", RIGHT);
+    let (results, document) = grade(&folder, "");
+    assert_eq!(results, "ada:sum:AC, bob:sum:RE");
+    let reasons = each(&document["not_graded"], "reason");
+    assert!(reasons.contains("sum.py needs it") && reasons.contains("lies too deep"), "{reasons}");
+}
+
+#[test]
+fn the_web_report_lists_a_file_that_was_not_graded_once() {
+    let folder = two_problems();
+    folder.write("submissions/ada/sum.py", RIGHT).write("submissions/ada/notes.txt", "");
+    grade(&folder, "--html report.html");
+    assert_eq!(folder.read("report.html").matches("notes.txt").count(), 1);
 }

@@ -158,10 +158,16 @@ impl Unpacking<'_> {
                 .mode(mode)
                 .open(&path)
                 .map_err(failed)?;
-            // The sizes that an archive states may be false.
+            // An archive need not state its total size.
             let written = io::copy(&mut (&mut entry).take(room + 1), &mut file).map_err(failed)?;
             room = room.checked_sub(written).ok_or_else(|| too_large(self.zip, self.limits))?;
         }
+        // A Python virtual environment links to its owner's interpreter, and nothing needs that link.
+        links.retain(|(inner, _)| {
+            !inner.parent().is_some_and(|bin| {
+                bin.ends_with("bin") && self.folder.join(bin).with_file_name("pyvenv.cfg").is_file()
+            })
+        });
         self.link(&links)
     }
 
@@ -243,7 +249,8 @@ mod tests {
             *bytes = bstr::ByteSlice::replace(&bytes[..], SIZE.to_le_bytes(), 9u32.to_le_bytes());
         };
         let message = refusal(understate, zeros);
-        assert!(message.contains("limit of 1 MiB") || message.contains("size"), "{message}");
+        // The limit on a contestant's zips relies on this.
+        assert!(message.contains("larger than its declared"), "{message}");
     }
 
     #[test]

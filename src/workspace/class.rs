@@ -1,17 +1,11 @@
 //! Tells whose work is whose, in folders and zips that may hold many people's.
 
-use std::collections::HashSet;
-
-use super::bundle::refers_to;
 use super::found::{Author, KnownBy};
 use super::hand_in::HandIn;
 use super::item::{Folder, Item};
 use super::search::Finder;
 use super::{ProblemPlace, folder_name};
 use crate::model::diagnostic::Diagnostic;
-
-/// Among this many people's work, a `main.py` is just one that someone forgot to rename.
-const CROWD: usize = 10;
 
 /// What is known of the place where a zip lies.
 #[derive(Clone, Copy)]
@@ -20,8 +14,8 @@ struct Surroundings<'a, 'n> {
     problem: Option<&'a ProblemPlace>,
     /// The name of a folder outside submissions/, which may be one contestant's.
     loose_in: Option<&'n str>,
-    /// Nothing else is there to grade, so the zip may well be the class.
-    is_alone: bool,
+    /// What lies there, the zip included.
+    siblings: &'n [Item],
 }
 
 impl<'a> Finder<'a> {
@@ -31,15 +25,17 @@ impl<'a> Finder<'a> {
         folder: &Folder,
         problem: Option<&'a ProblemPlace>,
     ) -> Result<(), Diagnostic> {
-        let is_alone = self.is_alone(&folder.entries);
         for entry in self.in_download(self.wanted_in(folder), problem)? {
             if entry.is_zip() {
-                self.in_zip(&entry, Surroundings { problem, loose_in: None, is_alone })?;
+                self.in_zip(
+                    &entry,
+                    Surroundings { problem, loose_in: None, siblings: &folder.entries },
+                )?;
             } else if let Some(problem) = problem.filter(|_| !self.is_download(&entry.children())) {
                 self.read_names(&problem.id, &entry)?;
             } else if entry.is_folder() {
                 self.in_folder(&entry, problem)?;
-            } else if self.search.only_problem.is_some() {
+            } else if self.search.only_problem.is_some() || entry.is_other_archive() {
                 self.take_as_named(&entry, &Author::named(entry.stem()), None)?;
             } else {
                 let reason = "it is not in a folder named after a contestant or a problem";
@@ -51,7 +47,6 @@ impl<'a> Finder<'a> {
 
     /// Paths outside submissions/.
     pub(super) fn in_paths(&mut self, paths: Vec<Item>) -> Result<(), Diagnostic> {
-        let is_alone = paths.len() == 1;
         for siblings in paths.chunk_by(|a, b| a.path.parent() == b.path.parent()) {
             let name = folder_name(&siblings[0].path);
             let problem = self.folder_problem(&name);
@@ -59,7 +54,7 @@ impl<'a> Finder<'a> {
                 if item.path.is_dir() {
                     self.in_loose_folder(&item.list()?)?;
                 } else {
-                    self.loose_file(&item, &name, is_alone)?;
+                    self.loose_file(&item, &name, &paths)?;
                 }
             }
         }
@@ -112,9 +107,8 @@ impl<'a> Finder<'a> {
             return self.in_class(folder, problem);
         }
         if folder.has_main() && self.search.only_problem.or(self.named_problem(item)).is_some() {
-            return self.loose_file(item, &folder_name(&item.path), false);
+            return self.loose_file(item, &folder_name(&item.path), &[]);
         }
-        let is_alone = self.is_alone(&folder.entries);
         for entry in self.wanted_in(folder) {
             let inner = entry.children();
             let is_submission = !self.is_download(&inner)
@@ -123,16 +117,21 @@ impl<'a> Finder<'a> {
             if entry.is_folder() && !is_submission {
                 self.in_folder(&entry, problem)?;
             } else {
-                self.loose_file(&entry, &item.name, is_alone)?;
+                self.loose_file(&entry, &item.name, &folder.entries)?;
             }
         }
         Ok(())
     }
 
-    fn loose_file(&mut self, item: &Item, folder: &str, is_alone: bool) -> Result<(), Diagnostic> {
+    fn loose_file(
+        &mut self,
+        item: &Item,
+        folder: &str,
+        siblings: &[Item],
+    ) -> Result<(), Diagnostic> {
         if item.is_zip() {
             let problem = self.folder_problem(folder);
-            return self.in_zip(item, Surroundings { problem, loose_in: Some(folder), is_alone });
+            return self.in_zip(item, Surroundings { problem, loose_in: Some(folder), siblings });
         }
         if self.search.only_problem.is_none() || self.named_problem(item).is_some() {
             return self.read_names(folder, item);
@@ -151,7 +150,7 @@ impl<'a> Finder<'a> {
         if let Ok(folder) = &opened {
             let is_problems =
                 named.is_some() && around.loose_in.is_none() && !self.is_personal(folder);
-            if is_problems || self.is_class(folder, around.is_alone || named.is_some()) {
+            if is_problems || self.is_class(zip, folder, around.siblings)? {
                 return self.in_class(folder, named.or(around.problem));
             }
         }
@@ -181,60 +180,11 @@ impl<'a> Finder<'a> {
         Ok(())
     }
 
-    fn unwrapped(&self, zip: Folder) -> Folder {
+    pub(super) fn unwrapped(&self, zip: Folder) -> Folder {
         zip.unwrapped(|only| {
             self.problem_with_id(&only.name).is_none()
                 && !self.is_download(std::slice::from_ref(only))
         })
-    }
-
-    fn is_alone(&self, entries: &[Item]) -> bool {
-        entries.iter().filter(|entry| self.holds_work(entry)).nth(1).is_none()
-    }
-
-    /// Whether a zip holds many people's work. What could as well be one person's attempts is a class only if `is_likely`.
-    fn is_class(&self, zip: &Folder, is_likely: bool) -> bool {
-        if self.is_download(&zip.entries) {
-            return true;
-        }
-        if self.is_personal(zip) {
-            return false;
-        }
-        let is_of_problem = |entry: &Item| self.folder_problem(&entry.name).is_some();
-        let (of_problems, others): (Vec<&Item>, Vec<&Item>) = zip
-            .entries
-            .iter()
-            .filter(|entry| self.holds_work(entry))
-            .partition(|entry| is_of_problem(entry));
-        let has_several =
-            |entry: &&Item| entry.list().is_ok_and(|folder| self.is_class(&folder, true));
-        if of_problems.iter().any(has_several) {
-            return true;
-        }
-        let mut solved = HashSet::new();
-        let is_solved_again = |entry: &&Item| {
-            let own: HashSet<_> = entry
-                .children()
-                .iter()
-                .filter_map(|it| self.named_problem(it))
-                .map(|it| &it.id)
-                .collect();
-            own.into_iter().any(|id| !solved.insert(id))
-        };
-        let zips = others.iter().filter(|entry| entry.is_zip()).count();
-        let is_likely = is_likely && of_problems.is_empty();
-        others.len() > 1 && (is_likely || zips > 1 || others.iter().any(is_solved_again))
-    }
-
-    /// It has a main file, a file named after a problem, or sources that need each other.
-    fn is_personal(&self, folder: &Folder) -> bool {
-        let work: Vec<&Item> =
-            folder.entries.iter().filter(|entry| self.holds_work(entry)).collect();
-        let (named, others): (Vec<&Item>, Vec<&Item>) =
-            work.iter().partition(|entry| entry.is_main() || self.named_problem(entry).is_some());
-        let is_linked = || work.iter().any(|file| !refers_to(file, &folder.entries).is_empty());
-        (named.iter().any(|entry| entry.is_file()) && others.len() < CROWD)
-            || ((self.search.is_one_program)(&folder.item.path) && is_linked())
     }
 
     /// Of the names of a submission and its folder, one is the problem's and the other the contestant's.

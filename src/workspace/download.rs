@@ -18,7 +18,8 @@ impl<'a> Finder<'a> {
     /// Anyone might name a file as Canvas does, so most of the work must be named so.
     pub(super) fn is_download(&self, entries: &[Item]) -> bool {
         let platform = |entry: &Item| self.label(entry).map(|label| label.platform);
-        if entries.iter().all(|entry| platform(entry).is_none()) {
+        let labels: Vec<_> = entries.iter().filter_map(|entry| self.label(entry)).collect();
+        if labels.iter().all(|label| label.is_doubtful && label.student == labels[0].student) {
             return false;
         }
         let has_work = entries.iter().any(|entry| self.holds_work(entry));
@@ -36,7 +37,7 @@ impl<'a> Finder<'a> {
         let mut others = Vec::new();
         let mut uploads: BTreeMap<Author, Vec<Item>> = BTreeMap::new();
         for entry in entries {
-            let Some(Label { platform, student, id, content }) = self.label(&entry) else {
+            let Some(Label { platform, student, id, content, .. }) = self.label(&entry) else {
                 others.push(entry);
                 continue;
             };

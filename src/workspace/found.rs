@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use super::item::Item;
 use super::labels::Platform;
 use super::{ProblemPlace, resolved};
+use crate::model::diagnostic::Diagnostic;
 use crate::text::natural_order;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -41,7 +42,7 @@ pub struct Submission {
     pub shown: PathBuf,
     pub author: Author,
     pub problem: ProblemPlace,
-    /// Its name says another problem than `Search::only_problem`.
+    /// Its name or its place says another problem than the one that it is graded against.
     pub meant_for_another: bool,
 }
 
@@ -58,6 +59,8 @@ pub struct Found {
     pub left_out: Vec<LeftOut>,
     /// Names that several students of a download have, and that were therefore given their ids.
     pub shared_names: BTreeSet<String>,
+    /// Warnings about zips that could be read in two ways.
+    pub guesses: Vec<Diagnostic>,
     /// Those who have a folder or a zip, even an empty one.
     pub(super) enrolled: Vec<Author>,
 }
@@ -84,8 +87,11 @@ impl Found {
     }
 
     pub(super) fn leave_out(&mut self, item: &Item, reason: &str, author: Option<&Author>) {
-        let reason =
-            if item.path.is_symlink() { "it is a link, which is not followed" } else { reason };
+        let reason = match item {
+            _ if item.path.is_symlink() => "it is a link, which is not followed",
+            _ if item.is_other_archive() => "of archives, only zips are opened",
+            _ => reason,
+        };
         self.left_out.push(LeftOut {
             shown: item.shown.clone(),
             reason: reason.to_owned(),
@@ -155,10 +161,10 @@ impl Found {
     /// A program for another problem must not outscore the one that its author meant for this one.
     fn leave_out_misdirected(&mut self) {
         let own = self.submissions.iter().filter(|submission| !submission.meant_for_another);
-        let with_own: HashSet<String> =
-            own.map(|submission| submission.author.name.clone()).collect();
+        let cell = |it: &Submission| (it.author.name.clone(), it.problem.id.clone());
+        let with_own: HashSet<_> = own.map(cell).collect();
         self.leave_out_if(|submission| {
-            (submission.meant_for_another && with_own.contains(&submission.author.name)).then_some(
+            (submission.meant_for_another && with_own.contains(&cell(submission))).then_some(
                 "it is named after another problem, and its author has a submission to this one",
             )
         });

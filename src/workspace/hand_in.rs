@@ -1,7 +1,5 @@
 //! Tells which of one contestant's files make which submission.
 
-use std::path::PathBuf;
-
 use super::ProblemPlace;
 use super::bundle::{self, helpers_of};
 use super::found::{Author, Submission};
@@ -24,46 +22,120 @@ pub(super) struct HandIn<'a, 'h> {
     pub is_packed: bool,
 }
 
+/// One submission among the items of a hand-in.
+struct Program<'a, 'i> {
+    source: &'i Item,
+    named: Option<&'a ProblemPlace>,
+    helpers: Vec<Item>,
+}
+
 impl<'a> Finder<'a> {
     pub(super) fn hand_in(&mut self, hand_in: HandIn<'a, '_>) -> Result<(), Diagnostic> {
-        let HandIn { author, items, problem, is_packed, .. } = &hand_in;
-        self.found.enrolled.push((*author).clone());
+        let HandIn { author, ref items, problem, is_packed, .. } = hand_in;
+        self.found.enrolled.push(author.clone());
         if let Some(whole) = self.as_one_submission(&hand_in)? {
-            return self.take(&whole, author, *problem);
+            return self.take(&whole, author, problem);
         }
-        let (named, mut rest): (Vec<Item>, Vec<Item>) =
-            items.iter().cloned().partition(|item| self.named_problem(item).is_some());
-        let mut used = Vec::new();
-        for item in &named {
-            let may_have_helpers =
-                *is_packed && item.is_file() && (self.search.is_source)(&item.path);
-            let helpers = if may_have_helpers { helpers_of(item, &rest) } else { Vec::new() };
-            let program = match helpers.is_empty() {
-                true => item.clone(),
-                false => bundle::around(self.search.cache, item, &helpers)?,
+        let mut rest: Vec<&Item> = items.iter().collect();
+        for Program { source, named, helpers } in self.programs(&hand_in) {
+            rest.retain(|item| {
+                item.path != source.path && helpers.iter().all(|it| it.path != item.path)
+            });
+            let target = self.search.only_problem.or(problem).or(named);
+            let entry =
+                if target.is_some_and(self.search.has_grader) { "solution" } else { "main" };
+            let program = match is_packed && !helpers.is_empty() {
+                true => bundle::around(self.search.cache, source, entry, &helpers),
+                false => Ok(source.clone()),
             };
-            self.take(&program, author, self.named_problem(item))?;
-            used.extend(helpers.iter().map(|helper| helper.path.clone()));
+            match program {
+                Ok(program) => self.take_for(&program, author, [problem, named])?,
+                Err(error) if error.file.as_deref() == Some(self.search.cache.root()) => {
+                    return Err(error);
+                }
+                Err(error) => self.found.leave_out(
+                    source,
+                    &format!("a file of it {}", error.message),
+                    Some(author),
+                ),
+            }
+            for helper in helpers.iter().filter(|_| !is_packed) {
+                let reason = format!(
+                    "{} needs it, but is built alone; files that make one program go in a folder or a zip",
+                    source.name
+                );
+                self.found.leave_out(helper, &reason, Some(author));
+            }
         }
-        rest.retain(|item| !used.contains(&item.path));
-        let has_named_work = named.iter().any(|item| self.holds_work(item));
-        for item in &rest {
-            let is_wrapper = *is_packed
-                && item.is_folder()
-                && (items.len() == 1
-                    || item.name.is_empty()
-                    || (!has_named_work && !self.problems_in(item, DEEPEST_FOLDER).is_empty()));
+        let work: Vec<&Item> = items.iter().filter(|item| self.holds_work(item)).collect();
+        let has_named_work = work.iter().any(|item| self.named_problem(item).is_some());
+        for item in rest {
+            let leads_to_problem =
+                || !has_named_work && !self.problems_in(item, DEEPEST_FOLDER).is_empty();
+            let is_wrapper = item.is_folder()
+                && self.named_problem(item).is_none()
+                && match is_packed {
+                    true => items.len() == 1 || item.name.is_empty() || leads_to_problem(),
+                    // Several such folders may be several people's.
+                    false => {
+                        work.len() == 1
+                            && leads_to_problem()
+                            && !item.children().iter().any(Item::is_main)
+                    }
+                };
             if !is_wrapper && !item.is_zip() {
-                self.take(item, author, *problem)?;
+                self.take_for(item, author, [problem, self.named_problem(item)])?;
             } else if let Some(folder) = self.open(item, Some(author))? {
                 if folder.entries.is_empty() {
                     self.found.leave_out(item, "it is empty", Some(author));
                 }
                 let (whole, items) = (Some(folder.item), folder.entries);
-                self.hand_in(HandIn { author, whole, items, problem: *problem, is_packed: true })?;
+                let is_packed = is_packed || item.is_zip();
+                self.hand_in(HandIn { author, whole, items, problem, is_packed })?;
             }
         }
         Ok(())
+    }
+
+    /// What is named after a problem, and of what came packed, the other sources whose problem is known.
+    fn programs<'i>(&self, hand_in: &'i HandIn<'a, '_>) -> Vec<Program<'a, 'i>> {
+        let HandIn { items, is_packed, .. } = hand_in;
+        // A header may have its problem's name too.
+        let (named, others): (Vec<&Item>, Vec<&Item>) = items.iter().partition(|item| {
+            self.named_problem(item).is_some() && (item.is_folder() || self.holds_work(item))
+        });
+        let is_neutral = |item: &&&Item| self.problems_in(item, DEEPEST_FOLDER).is_empty();
+        let neutral: Vec<Item> =
+            others.iter().filter(is_neutral).map(|&item| item.clone()).collect();
+        let is_source = |item: &Item| item.is_file() && (self.search.is_source)(&item.path);
+        let program = |source: &'i Item, beside: &[Item]| {
+            let helpers = if is_source(source) { helpers_of(source, beside) } else { Vec::new() };
+            let helpers = helpers.into_iter().cloned().collect();
+            Program { source, named: self.named_problem(source), helpers }
+        };
+        let mut programs: Vec<_> = named.into_iter().map(|item| program(item, &neutral)).collect();
+        let unnamed = others.into_iter().filter(|item| *is_packed && is_source(item));
+        if self.search.only_problem.or(hand_in.problem).is_some() {
+            programs.extend(unnamed.map(|item| program(item, &neutral)));
+        } else {
+            // `main.cpp` with `sum.h` and `sum.cpp` is for `sum`.
+            let mains = unnamed.filter(|item| item.is_main()).map(|item| program(item, items));
+            programs.extend(mains.filter_map(|main| {
+                let mut problems = main.helpers.iter().filter_map(|it| self.named_problem(it));
+                let named = problems.next().filter(|first| problems.all(|it| it == *first))?;
+                Some(Program { named: Some(named), ..main })
+            }));
+        }
+        // A unit test imports the program, which is no helper for that.
+        let users = programs.iter().filter(|it| !it.source.name.to_lowercase().contains("test"));
+        let uses: Vec<_> = users
+            .flat_map(|user| user.helpers.iter().map(|helper| (user.source, helper.path.clone())))
+            .collect();
+        programs.retain(|it| {
+            let is_mutual = |user: &Item| it.helpers.iter().any(|helper| helper.path == user.path);
+            uses.iter().all(|(user, used)| *used != it.source.path || is_mutual(user))
+        });
+        programs
     }
 
     fn as_one_submission(&self, hand_in: &HandIn) -> Result<Option<Item>, Diagnostic> {
@@ -86,6 +158,12 @@ impl<'a> Finder<'a> {
             return Ok(None);
         }
         let is_output_only = (self.search.is_output_only)(problem);
+        // The one script that has a main may well be a unit test, or a module that tests itself.
+        let work: Vec<&Item> = items.iter().filter(|item| self.holds_work(item)).collect();
+        let are_scripts = work.len() > 1 && work.iter().all(|item| item.is_script());
+        if *is_packed && are_scripts && !has_main && !is_output_only {
+            return Ok(None);
+        }
         let whole = match whole {
             Some(whole) => whole.clone(),
             None if *is_packed
@@ -96,8 +174,9 @@ impl<'a> Finder<'a> {
             }
             None => return Ok(None),
         };
-        Ok(((*is_packed && is_output_only) || (self.search.is_one_program)(&whole.path))
-            .then_some(whole))
+        let is_one = (*is_packed && is_output_only)
+            || (self.search.is_one_program)(&bundle::tidied(self.search.cache, &whole));
+        Ok(is_one.then_some(whole))
     }
 
     /// The problems that anything in the folder is named after.
@@ -117,31 +196,48 @@ impl<'a> Finder<'a> {
         author: &Author,
         named: Option<&'a ProblemPlace>,
     ) -> Result<(), Diagnostic> {
-        let Some(problem) = self.search.only_problem.or(named).filter(|_| !item.path.is_symlink())
+        self.take_for(item, author, [named, None])
+    }
+
+    /// Of the problems that its place and its name say, the first decides.
+    fn take_for(
+        &mut self,
+        item: &Item,
+        author: &Author,
+        said: [Option<&'a ProblemPlace>; 2],
+    ) -> Result<(), Diagnostic> {
+        let problem = self.search.only_problem.or(said[0]).or(said[1]);
+        let Some(problem) = problem.filter(|_| !item.path.is_symlink() && !item.is_other_archive())
         else {
             self.found.leave_out(item, &self.why_unmatched(item, &author.name), Some(author));
             return Ok(());
         };
-        let mut path: PathBuf = item.path.clone();
+        let mut contents = item.clone();
         if item.is_zip() && !(self.search.is_output_only)(problem) {
             let Some(zip) = self.open(item, Some(author))? else { return Ok(()) };
             let folder = zip.unwrapped(|_| true);
             match &folder.entries[..] {
-                [only] if only.is_zip() => return self.take(only, author, named),
-                _ => path = folder.item.path,
+                [only] if only.is_zip() => return self.take_for(only, author, said),
+                _ => contents = folder.item,
             }
         }
         self.found.submissions.push(Submission {
-            path,
+            path: bundle::tidied(self.search.cache, &contents),
             shown: item.shown.clone(),
             author: author.clone(),
             problem: problem.clone(),
-            meant_for_another: named.is_some_and(|named| named != problem),
+            meant_for_another: said.into_iter().flatten().any(|said| said != problem),
         });
         Ok(())
     }
 
     pub(super) fn why_unmatched(&self, item: &Item, folder: &str) -> String {
+        if let Some(problem) = self.problems_in(item, DEEPEST_FOLDER).first() {
+            return format!(
+                "its name matches no problem, and its work on `{}` lies too deep",
+                problem.id
+            );
+        }
         match [item.stem(), folder].iter().find_map(|name| self.likely_problem(name)) {
             Some(id) => format!(
                 "neither its name nor its folder's matches a problem; the nearest is `{id}`"

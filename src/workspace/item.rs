@@ -54,6 +54,16 @@ impl Item {
         self.has_extension(&["zip"]) && self.is_file()
     }
 
+    /// An archive of a kind that is not opened.
+    pub fn is_other_archive(&self) -> bool {
+        self.has_extension(&["7z", "bz2", "gz", "rar", "tar", "tgz", "xz"]) && self.is_file()
+    }
+
+    /// In a language whose programs need no main.
+    pub fn is_script(&self) -> bool {
+        self.has_extension(&["py", "js"])
+    }
+
     pub fn is_main(&self) -> bool {
         self.is_file() && self.stem().eq_ignore_ascii_case("main")
     }
@@ -70,8 +80,8 @@ impl Item {
             depth: self.depth,
             path,
         };
-        let entries = entries(&self.path)?.into_iter().map(inner).collect();
-        Ok(Folder { item: self.clone(), entries })
+        let own = entries(&self.path)?.into_iter().filter(|path| !is_tooling(path));
+        Ok(Folder { item: self.clone(), entries: own.map(inner).collect() })
     }
 
     /// Empty for anything but a folder that can be read.
@@ -80,7 +90,15 @@ impl Item {
         folder.map(|folder| folder.entries).unwrap_or_default()
     }
 
-    /// What a zip says that it takes on disk, with a block for each file. 0 if it is damaged.
+    /// Whether any folder below it is left out when listing.
+    pub fn has_tooling(&self) -> bool {
+        self.is_folder()
+            && (entries(&self.path).is_ok_and(|all| all.iter().any(|path| is_tooling(path)))
+                || self.children().iter().any(Self::has_tooling))
+    }
+
+    /// What a zip takes on disk, with a block for each file. 0 if it is damaged.
+    /// It is what the zip says, and the zip crate reads no entry past that.
     pub fn unpacked_size(&self) -> u64 {
         let archive = File::open(&self.path)
             .map(BufReader::new)
@@ -108,4 +126,18 @@ impl Folder {
     pub fn has_main(&self) -> bool {
         self.entries.iter().any(Item::is_main)
     }
+}
+
+/// A folder of a project whose sources are no part of the program: libraries, build trees and unit tests.
+fn is_tooling(path: &Path) -> bool {
+    let has_beside = |name| path.with_file_name(name).exists();
+    let is_known = match &*name_of(path) {
+        "CMakeFiles" | "node_modules" => true,
+        // Not the whole of Python's virtual environment, which may be the project's own folder.
+        "bin" | "lib" | "lib64" | "Lib" | "Scripts" => has_beside("pyvenv.cfg"),
+        "target" => has_beside("Cargo.toml"),
+        "test" => has_beside("main/java") || has_beside("main/kotlin"),
+        _ => false,
+    };
+    is_known && path.is_dir()
 }

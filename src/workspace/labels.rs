@@ -13,6 +13,8 @@ pub struct Label<'a> {
     /// Canvas numbers a student once, and Moodle anew in each assignment.
     pub id: &'a str,
     pub content: Content<'a>,
+    /// A student might have chosen the name, as with `lab_1_2_sum.py` or `sum_2026_12_25.py`.
+    pub is_doubtful: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,7 +39,7 @@ fn moodle(name: &str) -> Option<Label<'_>> {
         ("onlinetext", _) => Content::Typed,
         (_, file) => Content::Upload(file),
     };
-    Some(Label { platform: Platform::Moodle, student, id, content })
+    Some(Label { platform: Platform::Moodle, student, id, content, is_doubtful: false })
 }
 
 /// `NAME_ID_FILEID_FILE` or `NAME_ID_text.html`, with `LATE_` before `ID` for late work. Under
@@ -47,7 +49,13 @@ fn canvas(name: &str) -> Option<Label<'_>> {
         && let Some((id, rest)) = anonymous.split_once('_')
         && let Some(content) = canvas_content(rest)
     {
-        return Some(Label { platform: Platform::Canvas, student: "anon", id, content });
+        return Some(Label {
+            platform: Platform::Canvas,
+            student: "anon",
+            id,
+            content,
+            is_doubtful: false,
+        });
     }
     name.match_indices('_').find_map(|(index, _)| {
         let (owner, (id, rest)) = (&name[..index], name[index + 1..].split_once('_')?);
@@ -55,8 +63,9 @@ fn canvas(name: &str) -> Option<Label<'_>> {
         let is_squeezed =
             |it: char| !it.is_uppercase() && (it.is_alphanumeric() || it == '_' || !it.is_ascii());
         let content = canvas_content(rest)?;
+        let is_doubtful = student == owner && rest.find('_').is_some_and(|digits| digits < 3);
         (is_number(id) && !student.is_empty() && student.chars().all(is_squeezed))
-            .then_some(Label { platform: Platform::Canvas, student, id, content })
+            .then_some(Label { platform: Platform::Canvas, student, id, content, is_doubtful })
     })
 }
 

@@ -5,6 +5,7 @@ mod class;
 mod download;
 mod found;
 mod hand_in;
+mod headcount;
 mod item;
 mod labels;
 mod search;

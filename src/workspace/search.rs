@@ -25,9 +25,10 @@ pub struct Search<'a> {
     pub only_problem: Option<&'a ProblemPlace>,
     /// Whether a folder's files make one program, rather than one each.
     pub is_one_program: &'a dyn Fn(&Path) -> bool,
-    /// Whether a file is a program, or a folder holds one.
+    /// Whether a file is a program.
     pub is_source: &'a dyn Fn(&Path) -> bool,
     pub is_output_only: &'a dyn Fn(&ProblemPlace) -> bool,
+    pub has_grader: &'a dyn Fn(&ProblemPlace) -> bool,
     /// Whether judge itself writes this file or folder.
     pub is_report: &'a dyn Fn(&Path) -> bool,
 }
@@ -40,6 +41,8 @@ pub(super) struct Finder<'a> {
     home: Option<PathBuf>,
     wanted: Vec<PathBuf>,
     unpacked: HashMap<Author, u64>,
+    /// By folder: how many of its entries are plainly one person's.
+    pub individuals: HashMap<PathBuf, usize>,
 }
 
 impl Search<'_> {
@@ -63,6 +66,7 @@ impl Search<'_> {
             home,
             wanted,
             unpacked: HashMap::new(),
+            individuals: HashMap::new(),
         };
         if let Some(home) = &finder.home {
             finder.in_class(&Item::at(home).list()?, None)?;
@@ -156,8 +160,8 @@ impl<'a> Finder<'a> {
     /// Whether there may be something to grade in it.
     pub fn holds_work(&self, item: &Item) -> bool {
         item.is_zip()
-            || (!item.path.is_symlink() && (self.search.is_source)(&item.path))
-            || item.children().iter().any(Item::is_zip)
+            || (item.is_file() && (self.search.is_source)(&item.path))
+            || item.children().iter().any(|child| self.holds_work(child))
     }
 
     /// The problem whose submissions a folder of this name holds.

@@ -50,8 +50,12 @@ pub fn load_problems(
     places.iter().map(load).collect()
 }
 
+fn loaded<'a>(problems: &'a Problems, place: &ProblemPlace) -> Option<&'a Problem> {
+    problems.get(&place.id)?.as_ref().ok()
+}
+
 fn is_output_only(problems: &Problems, place: &ProblemPlace) -> bool {
-    matches!(problems.get(&place.id), Some(Ok(problem)) if problem.output_only)
+    loaded(problems, place).is_some_and(|problem| problem.output_only)
 }
 
 fn report_broken(problems: &Problems, found: &Found, console: &Console) {
@@ -80,6 +84,9 @@ impl Intake {
             is_one_program: &|folder| is_one_submission(&session.languages, folder, language),
             is_source: &|path| session.languages.recognizes(path),
             is_output_only: &|place| is_output_only(problems, place),
+            has_grader: &|place| {
+                loaded(problems, place).is_some_and(|it| !it.building.graders.is_empty())
+            },
             is_report: &|path| arguments.reports.owns(path),
         };
         let mut found = search.under(&arguments.paths)?;
@@ -103,7 +110,7 @@ impl Intake {
                  and -p PROBLEM grades files whatever they are called",
             ));
         }
-        warn_of_guesses(&found, console);
+        warn_of_guesses(&found, only_problem, console);
         let submissions = found.submissions.iter().map(|submission| Handed {
             problem: submission.problem.id.clone(),
             path: submission.path.clone(),
@@ -146,8 +153,7 @@ fn why_unusable(
     session: &Session,
 ) -> Option<&'static str> {
     let path = &submission.path;
-    let is_packed =
-        |extension: &str| ["7z", "bz2", "gz", "rar", "tar", "tgz", "xz"].contains(&extension);
+
     if is_output_only(problems, &submission.problem) {
         (!Outputs::is_candidate(path))
             .then_some("the problem is output-only: it takes a folder or a zip")
@@ -155,14 +161,13 @@ fn why_unusable(
         None
     } else if path.is_dir() {
         Some("it holds no source in a known language")
-    } else if path.extension().and_then(|extension| extension.to_str()).is_some_and(is_packed) {
-        Some("of archives, only zips are opened")
     } else {
         Some("its extension names no known language")
     }
 }
 
-fn warn_of_guesses(found: &Found, console: &Console) {
+fn warn_of_guesses(found: &Found, only_problem: Option<&ProblemPlace>, console: &Console) {
+    found.guesses.iter().for_each(|guess| console.report(guess.clone()));
     for name in &found.shared_names {
         let message = format!(
             "several students are called `{name}`, so each has the download's id after the name"
@@ -171,7 +176,15 @@ fn warn_of_guesses(found: &Found, console: &Console) {
     }
     let misdirected: Vec<_> =
         found.submissions.iter().filter(|submission| submission.meant_for_another).collect();
-    if let Some(first) = misdirected.first() {
+    if only_problem.is_none() {
+        for Submission { problem, shown, .. } in misdirected {
+            let message = format!(
+                "is named after another problem, but was handed in for `{}`, and is graded against that",
+                problem.id
+            );
+            console.report(Diagnostic::warning(message).in_file(shown));
+        }
+    } else if let Some(first) = misdirected.first() {
         let message = format!(
             "-p grades everything against `{}`, also {} named after another problem, such as this; give paths to grade fewer",
             first.problem.id,

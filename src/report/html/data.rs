@@ -3,14 +3,16 @@
 //! Names have their invisible characters spelled out. Quoted text is kept apart as HTML, each passage
 //! once, since many submissions fail on the same input.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::hash::Hash;
+use std::path::Path;
 
 use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::passage::Passage;
 use super::{VERDICTS, meaning, render};
+use crate::model::diagnostic::Diagnostic;
 use crate::model::results::{GroupResult, ProblemSummary, Report, SubmissionResult, TestResult};
 use crate::model::verdict::Verdict;
 use crate::report::entrants::entrants;
@@ -80,7 +82,13 @@ pub fn gather(report: &Report) -> (Results, Vec<String>) {
         json!({ "file": escape(&file.file), "reason": escape(&file.reason), "contestant": contestant })
     });
     let not_graded: Value = not_graded.collect();
-    let diagnostics = report.diagnostics.iter().map(|diagnostic| {
+    // The files that were not graded have their own list, and would bury the other warnings.
+    let listed: HashSet<_> = report.not_graded.iter().map(|it| Path::new(&it.file)).collect();
+    let is_listed = |it: &Diagnostic| {
+        it.message.starts_with("not graded: ")
+            && it.file.as_deref().is_some_and(|file| listed.contains(file))
+    };
+    let diagnostics = report.diagnostics.iter().filter(|it| !is_listed(it)).map(|diagnostic| {
         let quote = diagnostic.quote.as_ref().and_then(|quote| Passage::code("", quote));
         let passages = [Passage::reason(&diagnostic.to_string()), quote].into_iter().flatten();
         json!({ "severity": diagnostic.severity, "passages": all.keep(passages) })
