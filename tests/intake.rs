@@ -359,6 +359,9 @@ fn a_script_is_graded_with_the_modules_that_it_imports() {
     let files = [("hw/answer.py", USES_HELPER), ("hw/helper.py", HELPER)];
     assert_eq!(upload(&folder, &zipped(&files)).0, "Ada:sum:AC");
     assert_eq!(grade(folder.write("bob.zip", zipped(&files)), "bob.zip -p sum").0, "bob:sum:AC");
+    let named = [("sum/sum.py", USES_HELPER), ("sum/helper.py", HELPER)];
+    assert_eq!(upload(&folder, &zipped(&named)).0, "Ada:sum:AC");
+    assert_eq!(grade(folder.write("cy/sum.zip", zipped(&files)), "cy").0, "cy:sum:AC");
     let test = b"import answer\nif __name__ == '__main__': print('ok')\n";
     let files = [("answer.py", RIGHT), ("test_answer.py", test), ("v2.py", b"# from answer\n")];
     assert_eq!(upload(&folder, &zipped(&files)).0, "Ada:sum:AC, Ada:sum:WA, Ada:sum:WA");

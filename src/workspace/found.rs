@@ -86,6 +86,17 @@ impl Found {
         self.left_out.dedup_by(|a, b| a.shown == b.shown);
     }
 
+    pub(super) fn add(
+        &mut self,
+        Item { path, shown, .. }: Item,
+        author: &Author,
+        problem: &ProblemPlace,
+        meant_for_another: bool,
+    ) {
+        let (author, problem) = (author.clone(), problem.clone());
+        self.submissions.push(Submission { path, shown, author, problem, meant_for_another });
+    }
+
     pub(super) fn leave_out(&mut self, item: &Item, reason: &str, author: Option<&Author>) {
         let reason = match item {
             _ if item.path.is_symlink() => "it is a link, which is not followed",

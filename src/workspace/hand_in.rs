@@ -2,7 +2,7 @@
 
 use super::ProblemPlace;
 use super::bundle::{self, helpers_of};
-use super::found::{Author, Submission};
+use super::found::Author;
 use super::item::Item;
 use super::search::Finder;
 use crate::model::diagnostic::Diagnostic;
@@ -21,6 +21,9 @@ pub(super) struct HandIn<'a, 'h> {
     /// It came in a zip or a download, so nobody has tidied it.
     pub is_packed: bool,
 }
+
+/// The problems that an item's place and its name say that it is for.
+type Said<'a> = [Option<&'a ProblemPlace>; 2];
 
 /// One submission among the items of a hand-in.
 struct Program<'a, 'i> {
@@ -41,27 +44,13 @@ impl<'a> Finder<'a> {
             rest.retain(|item| {
                 item.path != source.path && helpers.iter().all(|it| it.path != item.path)
             });
-            let target = self.search.only_problem.or(problem).or(named);
-            let entry =
-                if target.is_some_and(self.search.has_grader) { "solution" } else { "main" };
-            let program = match is_packed && !helpers.is_empty() {
-                true => bundle::around(self.search.cache, source, entry, &helpers),
-                false => Ok(source.clone()),
-            };
-            match program {
-                Ok(program) => self.take_for(&program, author, [problem, named])?,
-                Err(error) if error.file.as_deref() == Some(self.search.cache.root()) => {
-                    return Err(error);
-                }
-                Err(error) => self.found.leave_out(
-                    source,
-                    &format!("a file of it {}", error.message),
-                    Some(author),
-                ),
+            match is_packed && !helpers.is_empty() {
+                true => self.take_with(source, &helpers, author, [problem, named])?,
+                false => self.take_for(source, author, [problem, named])?,
             }
             for helper in helpers.iter().filter(|_| !is_packed) {
                 let reason = format!(
-                    "{} needs it, but is built alone; files that make one program go in a folder or a zip",
+                    "{} needs it, but is built alone; files that make one program go in a folder named after the problem",
                     source.name
                 );
                 self.found.leave_out(helper, &reason, Some(author));
@@ -158,10 +147,7 @@ impl<'a> Finder<'a> {
             return Ok(None);
         }
         let is_output_only = (self.search.is_output_only)(problem);
-        // The one script that has a main may well be a unit test, or a module that tests itself.
-        let work: Vec<&Item> = items.iter().filter(|item| self.holds_work(item)).collect();
-        let are_scripts = work.len() > 1 && work.iter().all(|item| item.is_script());
-        if *is_packed && are_scripts && !has_main && !is_output_only {
+        if *is_packed && self.are_rival_scripts(items, problem) {
             return Ok(None);
         }
         let whole = match whole {
@@ -177,6 +163,14 @@ impl<'a> Finder<'a> {
         let is_one = (*is_packed && is_output_only)
             || (self.search.is_one_program)(&bundle::tidied(self.search.cache, &whole));
         Ok(is_one.then_some(whole))
+    }
+
+    /// Of several scripts, the one that has a main may well be a unit test, or a module that tests itself.
+    fn are_rival_scripts(&self, items: &[Item], problem: &ProblemPlace) -> bool {
+        let work: Vec<&Item> = items.iter().filter(|item| self.holds_work(item)).collect();
+        work.len() > 1
+            && work.iter().all(|item| item.is_script() && !item.is_main())
+            && !(self.search.is_output_only)(problem)
     }
 
     /// The problems that anything in the folder is named after.
@@ -199,14 +193,8 @@ impl<'a> Finder<'a> {
         self.take_for(item, author, [named, None])
     }
 
-    /// Of the problems that its place and its name say, the first decides.
-    fn take_for(
-        &mut self,
-        item: &Item,
-        author: &Author,
-        said: [Option<&'a ProblemPlace>; 2],
-    ) -> Result<(), Diagnostic> {
-        let problem = self.search.only_problem.or(said[0]).or(said[1]);
+    fn take_for(&mut self, item: &Item, author: &Author, said: Said<'a>) -> Result<(), Diagnostic> {
+        let problem = self.decided(said);
         let Some(problem) = problem.filter(|_| !item.path.is_symlink() && !item.is_other_archive())
         else {
             self.found.leave_out(item, &self.why_unmatched(item, &author.name), Some(author));
@@ -221,14 +209,42 @@ impl<'a> Finder<'a> {
                 _ => contents = folder.item,
             }
         }
-        self.found.submissions.push(Submission {
-            path: bundle::tidied(self.search.cache, &contents),
-            shown: item.shown.clone(),
-            author: author.clone(),
-            problem: problem.clone(),
-            meant_for_another: said.into_iter().flatten().any(|said| said != problem),
-        });
+        let items = contents.children();
+        if contents.depth > 0 && !differs(said, problem) && self.are_rival_scripts(&items, problem)
+        {
+            let problem = Some(problem);
+            return self.hand_in(HandIn { author, whole: None, items, problem, is_packed: true });
+        }
+        let program = Item { path: bundle::tidied(self.search.cache, &contents), ..item.clone() };
+        self.found.add(program, author, problem, differs(said, problem));
         Ok(())
+    }
+
+    /// Takes a source and its helpers as one submission.
+    fn take_with(
+        &mut self,
+        source: &Item,
+        helpers: &[Item],
+        author: &Author,
+        said: Said<'a>,
+    ) -> Result<(), Diagnostic> {
+        let Some(problem) = self.decided(said) else { return self.take(source, author, None) };
+        let entry = if (self.search.has_grader)(problem) { "solution" } else { "main" };
+        match bundle::around(self.search.cache, source, entry, helpers) {
+            Ok(program) => self.found.add(program, author, problem, differs(said, problem)),
+            Err(error) if error.file.as_deref() == Some(self.search.cache.root()) => {
+                return Err(error);
+            }
+            Err(error) => {
+                let reason = format!("a file of it {}", error.message);
+                self.found.leave_out(source, &reason, Some(author));
+            }
+        }
+        Ok(())
+    }
+
+    fn decided(&self, [by_place, by_name]: Said<'a>) -> Option<&'a ProblemPlace> {
+        self.search.only_problem.or(by_place).or(by_name)
     }
 
     pub(super) fn why_unmatched(&self, item: &Item, folder: &str) -> String {
@@ -255,4 +271,8 @@ impl<'a> Finder<'a> {
             name.starts_with(&id) || strsim::jaro_winkler(&name, &id) > 0.8
         })
     }
+}
+
+fn differs(said: Said, problem: &ProblemPlace) -> bool {
+    said.into_iter().flatten().any(|said| said != problem)
 }
