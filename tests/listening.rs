@@ -130,6 +130,7 @@ fn the_printed_command_tests_the_new_problem() {
         assert_eq!(problem["title"], "A. Two Sum");
         assert_eq!(problem["time_limit_ms"], 2500.0);
         assert_eq!(problem["memory_limit_bytes"], 128 << 20);
+        folder.write("a.py", SUM).judge("test a.py").exits(0).says("sample/2");
     }
 }
 

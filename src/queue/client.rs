@@ -1,16 +1,11 @@
-//! Hands in jobs and waits for their results.
+//! Hands in jobs.
 
 use std::collections::HashSet;
 use std::sync::{Mutex, PoisonError};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use async_nats::Request;
-use futures_util::StreamExt;
-use tokio::time::timeout;
-
-use super::messages::{Order, Outcome, Reply, decode, encode};
-use super::needs::{Tags, describe_lane};
-use super::streams::{ROLL_CALL, done_subject};
+use super::messages::{Order, Outcome, encode};
+use super::needs::Tags;
 use super::{Connection, Packed, QueueError, Run, packing, parcel};
 use crate::bulk::{Work, in_order};
 use crate::config::Config;
@@ -27,8 +22,6 @@ const MOST_QUEUED: usize = 4096;
 const THREADS: usize = 8;
 /// Only the worker's log shows it.
 const LONGEST_LABEL: usize = 200;
-/// How long to wait for a result before looking into why there is none.
-const PATIENCE: Duration = Duration::from_secs(2);
 
 pub struct Client<'a> {
     pub(super) connection: Connection<'a>,
@@ -48,13 +41,13 @@ pub enum Ticket {
 }
 
 pub struct Queued {
-    job: String,
-    lane: String,
+    pub(super) job: String,
+    pub(super) lane: String,
     order: Vec<u8>,
-    problem: String,
-    label: String,
-    contestant: Option<String>,
-    max_score: Option<f64>,
+    pub(super) problem: String,
+    pub(super) label: String,
+    pub(super) contestant: Option<String>,
+    pub(super) max_score: Option<f64>,
 }
 
 impl From<SubmissionResult> for Ticket {
@@ -130,7 +123,8 @@ impl<'a> Client<'a> {
             .filter(|name| problem.building.prefers_pypy && ["python", "pypy"].contains(name));
         if chosen == Some("python") && work.language.is_none() {
             (self.connection.warn)(Diagnostic::warning(
-                "Kattis problems run Python under PyPy, but it is not installed here, so the workers use CPython too; install pypy3 here as well",
+                "Kattis problems run Python under PyPy, but it is not installed here, \
+                 so the workers use CPython too; install pypy3 here as well",
             ));
         }
         let order = encode(&Order {
@@ -180,26 +174,6 @@ impl<'a> Client<'a> {
         }
     }
 
-    /// Waits for as long as it takes.
-    fn outcome(&self, ticket: Ticket) -> Result<Outcome, QueueError> {
-        let queued = match ticket {
-            Ticket::Decided(result) => return Ok((*result).into()),
-            Ticket::Queued(queued) => *queued,
-        };
-        let reply = self.wait_for(&queued)?;
-        let mut outcome = match self.read(&reply) {
-            Err(QueueError::Failed(cause)) => {
-                SubmissionResult::judge_error("", "", None, cause).into()
-            }
-            outcome => outcome?,
-        };
-        // A worker that could not read the job knows none of these.
-        let result = &mut outcome.result;
-        (result.problem, result.submission) = (queued.problem, queued.label);
-        (result.contestant, result.max_score) = (queued.contestant, queued.max_score);
-        Ok(outcome)
-    }
-
     /// `None` for files of outputs.
     fn language_of(&self, packed: &Packed, work: &Work) -> Result<Option<String>, BuildError> {
         let (problem, &Work { path, language, .. }) = (&packed.problem, work);
@@ -216,74 +190,15 @@ impl<'a> Client<'a> {
         Ok(Some(gather(&request, self.languages, &[])?.language().to_owned()))
     }
 
-    fn wait_for(&self, queued: &Queued) -> Result<Vec<u8>, QueueError> {
-        let connection = &self.connection;
-        let subscribe = async || Ok(connection.client.subscribe(done_subject(&queued.job)).await?);
-        // Dropping the subscription needs the runtime.
-        let _runtime = connection.runtime.enter();
-        let mut done = connection.persist("subscribe", subscribe)?;
-        let mut looked = Instant::now();
-        loop {
-            if let Some(reply) = self.stored_reply(&queued.job)? {
-                return Ok(reply);
-            }
-            if looked.elapsed() >= PATIENCE {
-                // The job may have expired, or been lost with the server's storage.
-                self.open_lane(queued)?;
-                self.enqueue(queued)?;
-                self.call_roll(&queued.lane);
-                looked = Instant::now();
-            }
-            connection.attempt(async { timeout(PATIENCE, done.next()).await });
-        }
-    }
-
-    fn call_roll(&self, lane: &str) {
-        let Connection { client, warn, .. } = &self.connection;
-        let request = Request::new().payload(lane.to_owned().into()).timeout(Some(PATIENCE));
-        let message = match self.connection.attempt(client.send_request(ROLL_CALL, request)) {
-            Some(Err(_)) => format!(
-                "no worker is taking the jobs that need {}; they wait for `judge worker --queue {}`",
-                describe_lane(lane),
-                self.connection.address()
-            ),
-            Some(Ok(answer)) if !answer.payload.is_empty() => {
-                format!(
-                    "a worker is handing jobs back: {}",
-                    String::from_utf8_lossy(&answer.payload)
-                )
-            }
-            _ => return,
-        };
-        warn(Diagnostic::warning(message));
-    }
-
-    fn read(&self, reply: &[u8]) -> Result<Outcome, QueueError> {
-        let mut reply = decode(reply).map_err(QueueError::Failed)?;
-        if let Reply::Blob(name) = &reply {
-            let blob = self
-                .connection
-                .download(name, tempfile::tempfile()?)?
-                .map_err(QueueError::Failed)?;
-            reply = decode(&blob.to_vec()?).map_err(QueueError::Failed)?;
-        }
-        match reply {
-            Reply::Outcome(outcome) => Ok(*outcome),
-            Reply::Blob(_) => Err(QueueError::Failed("the worker's reply holds no result".into())),
-        }
-    }
-
-    fn stored_reply(&self, job: &str) -> Result<Option<Vec<u8>>, QueueError> {
-        let connection = &self.connection;
-        connection.persist("read a result", async || connection.streams.result(job).await)
-    }
-
-    fn open_lane(&self, queued: &Queued) -> Result<(), QueueError> {
+    pub(super) fn open_lane(&self, queued: &Queued) -> Result<(), QueueError> {
         let open = async || self.connection.streams.open_lane(&queued.lane, self.ack_wait).await;
         self.connection.persist("make a consumer", open)
     }
 
-    fn enqueue(&self, Queued { lane, job, order, .. }: &Queued) -> Result<(), QueueError> {
+    pub(super) fn enqueue(
+        &self,
+        Queued { lane, job, order, .. }: &Queued,
+    ) -> Result<(), QueueError> {
         let connection = &self.connection;
         connection
             .persist("queue a job", async || connection.streams.enqueue(lane, job, order).await)

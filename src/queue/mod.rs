@@ -7,6 +7,7 @@
 mod address;
 mod blobs;
 mod client;
+mod collecting;
 mod connection;
 mod delivery;
 mod fitness;

@@ -94,7 +94,7 @@ impl Workspace {
     }
 
     /// The problem named like the solution or its folder, else the one that holds the solution or the
-    /// current folder, else the current folder itself.
+    /// current folder, else one of its name beside it, else the current folder itself.
     pub fn problem_for(&self, solution: &Path) -> ProblemPlace {
         let absolute = std::path::absolute(solution).unwrap_or_default();
         let holders = || {
@@ -108,7 +108,9 @@ impl Workspace {
             .problem_called(&absolute)
             .or_else(|| self.problem_with_id(&name_of(absolute.parent()?)));
         let holding = || self.innermost_problem(holders()).or_else(|| self.current_problem());
-        named.cloned().or_else(holding).unwrap_or_else(Self::current_folder)
+        let namesake = solution.with_extension("");
+        let beside = || is_declared_problem(&namesake).then(|| ProblemPlace::at(&namesake));
+        named.cloned().or_else(holding).or_else(beside).unwrap_or_else(Self::current_folder)
     }
 
     pub fn current_problem(&self) -> Option<ProblemPlace> {
