@@ -1,4 +1,4 @@
-//! Arguments, exit codes and wiring: a file for each command.
+//! Arguments, exit codes and wiring: a file or folder for each command.
 
 mod batch;
 mod cache;

@@ -1,4 +1,4 @@
-//! The file format of `generated.lock`.
+//! Reads and writes `generated.lock`, and finds what it says of a test's file.
 
 use std::path::{Component, Path};
 

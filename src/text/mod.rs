@@ -1,4 +1,4 @@
-//! Text that came from users: ordering it, and making it safe to show.
+//! Text that came from users: decoding it, ordering it, and the words in which messages speak of it.
 
 mod natural;
 

@@ -1,3 +1,5 @@
+//! The order in which people expect to see names.
+
 use std::cmp::Ordering;
 
 /// Orders names so that `2` comes before `10`, and a folder's contents stay together.
