@@ -99,7 +99,7 @@ fn throughput(folder: &Path) -> bool {
         let round = rounds.replace(rounds.get() + 1);
         batch(folder, options, TIMED_JOBS, |id| {
             let source = format!(
-                "import time\nwhile time.process_time() < 0.085: pass\nprint(2) # {round} {id}"
+                "import time\nwhile time.process_time() < 0.065: pass\nprint(2) # {round} {id}"
             );
             json!({"id": id, "language": "python", "source": source, "problem": "sum"})
         });

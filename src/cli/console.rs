@@ -5,10 +5,11 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 
 use serde::Serialize;
 
+use super::progress::Progress;
 use super::{Exit, OutputOptions};
 use crate::model::diagnostic::Diagnostic;
 use crate::model::results::SCHEMA;
-use crate::report::terminal::{Detail, Progress, Renderer};
+use crate::report::terminal::{Detail, Renderer};
 
 pub struct Console {
     renderer: Renderer,

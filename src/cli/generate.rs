@@ -19,7 +19,7 @@ use crate::workspace::ProblemPlace;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// Ids or folders [default: the problem that holds this folder, else all]
+    /// Ids, folders or archives [default: the problem that holds this folder, else all]
     #[arg(value_name = "PROBLEM")]
     problems: Vec<PathBuf>,
     /// Write nothing; fail if something is stale, invalid or disagrees

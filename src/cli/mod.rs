@@ -4,6 +4,7 @@ mod batch;
 mod cache;
 mod console;
 mod cores;
+mod describe;
 mod diff;
 mod doctor;
 mod generate;
@@ -11,9 +12,9 @@ mod grade;
 mod listen;
 mod notices;
 mod options;
+mod progress;
 #[cfg(feature = "queue")]
 mod queue;
-mod reference;
 mod report;
 mod report_files;
 mod run;
@@ -65,7 +66,7 @@ enum Command {
     /// Take jobs from a queue, and grade them
     #[cfg(feature = "queue")]
     Worker(worker::Arguments),
-    /// Write generated inputs and expected outputs
+    /// Write generated inputs and their answers
     Gen(generate::Arguments),
     /// Audit a problem: validators, references, expected verdicts, time limit
     Verify(verify::Arguments),
@@ -82,17 +83,17 @@ enum Command {
     /// Show or empty the cache of builds, answers and results
     Cache(cache::Arguments),
     /// Print a completion script for a shell
-    Completions(reference::CompletionsArguments),
+    Completions(describe::CompletionsArguments),
     /// Print the man page
     Man,
     /// Print the JSON Schema of judge.toml, problem.toml or the results
-    Schema(reference::SchemaArguments),
+    Schema(describe::SchemaArguments),
 }
 
 #[derive(clap::Args, Default)]
 #[command(next_help_heading = "Output")]
 struct OutputOptions {
-    /// Print one JSON document, and nothing else, on stdout
+    /// Print JSON, and nothing else, on stdout
     #[arg(long, global = true, display_order = 100)]
     json: bool,
     /// Show every test and the details of every failure
@@ -179,9 +180,9 @@ fn run(arguments: Arguments) -> Exit {
         Command::New(arguments) => scaffold::new(&arguments, &console),
         Command::Doctor(arguments) => doctor::run(&arguments, &console),
         Command::Cache(arguments) => cache::run(&arguments, &console),
-        Command::Completions(arguments) => reference::completions(&arguments, &console),
-        Command::Man => reference::man(&console),
-        Command::Schema(arguments) => reference::schema(&arguments, &console),
+        Command::Completions(arguments) => describe::completions(&arguments, &console),
+        Command::Man => describe::man(&console),
+        Command::Schema(arguments) => describe::schema(&arguments, &console),
     };
     let exit = outcome.unwrap_or_else(|abort| {
         let (exit, diagnostic) = match abort {

@@ -20,10 +20,10 @@ pub struct HostOptions {
     /// Programs running at once [default: the physical cores]
     #[arg(short, long, value_name = "N", value_parser = parse_jobs)]
     pub jobs: Option<usize>,
-    /// The isolation to run programs under
+    /// The isolation to run programs under [default: required for grade, batch and worker, else preferred]
     #[arg(long, value_name = "POLICY")]
     pub sandbox: Option<Policy>,
-    /// Run every test again; only `grade`, `batch` and `verify` ever reuse a stored result
+    /// Run every test again; only grade, batch, worker and verify ever reuse a stored result
     #[arg(long)]
     pub fresh: bool,
 }
@@ -45,7 +45,7 @@ pub struct LimitOptions {
 #[derive(clap::Args, Default)]
 #[command(next_help_heading = "Judging")]
 pub struct CompareOptions {
-    /// How output is compared with the answer [default: tokens]
+    /// How output is compared with the answer [default: the problem's own, else tokens]
     #[arg(long, value_name = "MODE")]
     compare: Option<Mode>,
     /// Accept numbers within this absolute or relative error, such as 1e-6
@@ -92,10 +92,10 @@ pub struct ProblemOptions {
     /// The protocol of --checker [default: testlib]
     #[arg(long, value_name = "PROTOCOL", requires = "checker", help_heading = "Judging")]
     checker_protocol: Option<Protocol>,
-    /// Take expected outputs from this solver; repeat it to have several cross-check one another
+    /// Take the answers from this solver; repeat it to have several cross-check one another
     #[arg(long, value_name = "FILE", help_heading = "Judging")]
     pub reference: Vec<PathBuf>,
-    /// Only the tests whose names match, such as 'sample/*'
+    /// Only the tests whose names match, such as 'sample/*'; repeatable
     #[arg(long, value_name = "GLOB", value_parser = test_matcher, help_heading = "Judging")]
     pub only: Vec<GlobMatcher>,
 }

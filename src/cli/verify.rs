@@ -15,7 +15,7 @@ use crate::verify::{Audit, Finding, Kind, Options, verify};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// Ids or folders [default: the problem that holds this folder, else all]
+    /// Ids, folders or archives [default: the problem that holds this folder, else all]
     #[arg(value_name = "PROBLEM")]
     problems: Vec<PathBuf>,
     /// Run solutions that may time out on every test, not just until the second timeout

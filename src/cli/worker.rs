@@ -6,7 +6,7 @@ use super::console::Console;
 use super::options::HostOptions;
 use super::session::Session;
 use super::{Abort, Exit};
-use crate::bulk::Grader;
+use crate::bulk::Rounds;
 use crate::model::diagnostic::Diagnostic;
 use crate::model::isolation::Policy;
 use crate::queue::{Address, Connection, Worker};
@@ -33,7 +33,7 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Exit, Abort> {
     let connection = Connection::open(Address::parse(&arguments.queue)?, &warn)?;
     let secrets: Vec<PathBuf> = Address::secret_files().collect();
     let secrets = secrets.iter().map(PathBuf::as_path);
-    let grader = Grader::new(session.start_engine(&arguments.host, Policy::Required, secrets)?);
+    let rounds = Rounds::new(session.start_engine(&arguments.host, Policy::Required, secrets)?);
     interrupt::finish_on_termination();
     // The session's cache would keep every entry from now on from being removed.
     let config = { session }.workspace.config;
@@ -46,11 +46,11 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Exit, Abort> {
             "{} takes jobs from {} with {}; isolation: {}\n",
             escape(&name),
             connection.address(),
-            counted(grader.slots(), "slot"),
-            grader.host.sandbox.isolation().name()
+            counted(rounds.slots(), "slot"),
+            rounds.host.sandbox.isolation().name()
         )
     });
-    Worker::new(&connection, &grader, &config, &name, arguments.host.fresh).serve(&|result| {
+    Worker::new(&connection, &rounds, &config, &name, arguments.host.fresh).serve(&|result| {
         let about = format!("{} {}", result.submission, result.problem);
         console
             .show(|_| format!("{:<4} {}\n", result.verdict.to_string(), escape(about.trim_end())));

@@ -5,6 +5,7 @@ mod attempt;
 mod engine;
 mod evidence;
 mod fault;
+mod generators;
 mod jury;
 mod outputs;
 mod play;
@@ -15,6 +16,7 @@ mod test_data;
 mod time_limit;
 mod totals;
 mod trial;
+mod validators;
 
 pub use attempt::{Entry, Graded, Plan};
 pub use engine::{Computed, Engine};

@@ -53,8 +53,13 @@ impl Connection<'_> {
                 Err(error) if error.kind() == GetErrorKind::NotFound => return Ok(false),
                 object => object?,
             };
-            let (mut file, mut buffer) = (&file, vec![0; 128 << 10]);
+            let mut file = &file;
             file.set_len(0).and_then(|()| file.rewind())?;
+            if object.info.chunks == 1 {
+                file.write_all(&self.streams.only_chunk(&object.info).await?)?;
+                return Ok(true);
+            }
+            let mut buffer = vec![0; 128 << 10];
             loop {
                 match timeout(LONGEST_SILENCE, object.read(&mut buffer)).await?? {
                     0 => return Ok(true),

@@ -1,7 +1,7 @@
 //! Hands in jobs.
 
 use std::collections::HashSet;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, PoisonError, mpsc};
 use std::time::Duration;
 
 use super::messages::{Order, Outcome, encode};
@@ -43,7 +43,7 @@ pub enum Ticket {
 pub struct Queued {
     pub(super) job: String,
     pub(super) lane: String,
-    order: Vec<u8>,
+    order: Box<[u8]>,
     pub(super) problem: String,
     pub(super) label: String,
     pub(super) contestant: Option<String>,
@@ -88,8 +88,14 @@ impl<'a> Client<'a> {
         let wait = |submitted: Result<(Stub, Ticket), QueueError>| {
             submitted.and_then(|(stub, ticket)| Ok((stub, self.outcome(ticket)?)))
         };
-        in_order(items, THREADS, MOST_QUEUED, submit, |tickets| {
-            in_order(tickets, THREADS, THREADS, wait, |outcomes| {
+        let (hand_on, tickets) = mpsc::sync_channel(MOST_QUEUED);
+        std::thread::scope(|scope| {
+            scope.spawn(|| {
+                in_order(items, THREADS, THREADS, &submit, move |mut submitted| {
+                    (&mut submitted).try_for_each(|ticket| hand_on.send(ticket).ok())
+                })
+            });
+            in_order(tickets.into_iter(), THREADS, THREADS, wait, |outcomes| {
                 let made = consume(outcomes);
                 self.connection.close();
                 made
@@ -141,7 +147,8 @@ impl<'a> Client<'a> {
         let queued = Queued {
             job,
             lane,
-            order,
+            // A copy, since it may be kept for long and the original has room to spare.
+            order: order.as_slice().into(),
             problem: problem.id.clone(),
             label: work.label.to_owned(),
             contestant: work.contestant.map(str::to_owned),

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use super::Warn;
 use super::needs::Tags;
-use crate::bulk::Grader;
+use crate::bulk::Rounds;
 use crate::model::diagnostic::Diagnostic;
 use crate::model::limits::StatedLimits;
 use crate::program::Condition;
@@ -48,22 +48,22 @@ impl Fitness {
         may_serve.then(|| state.trouble.as_ref().map(|it| it.cause.clone()).unwrap_or_default())
     }
 
-    pub fn can_serve(&self, lane: &str, grader: &Grader, warn: Warn) -> bool {
+    pub fn can_serve(&self, lane: &str, rounds: &Rounds, warn: Warn) -> bool {
         let works = |(name, tag): (&str, &str)| {
             let known = self.state().languages.get(name).copied();
             match known {
                 Some((works, tried)) if works || tried.elapsed() < LONGEST_REST => works,
-                _ => self.try_language(name, tag, grader, warn),
+                _ => self.try_language(name, tag, rounds, warn),
             }
         };
         self.tags.languages_of(lane).is_some_and(|languages| languages.into_iter().all(works))
     }
 
     /// After a JE: whether the fault is this host's rather than the problem's.
-    pub fn examine(&self, lane: &str, grader: &Grader, warn: Warn) -> Result<(), String> {
-        probe_disk(grader).map_err(unwritable)?;
+    pub fn examine(&self, lane: &str, rounds: &Rounds, warn: Warn) -> Result<(), String> {
+        probe_disk(rounds).map_err(unwritable)?;
         let mut languages = self.tags.languages_of(lane).into_iter().flatten();
-        let broken = languages.find(|(name, tag)| !self.try_language(name, tag, grader, warn));
+        let broken = languages.find(|(name, tag)| !self.try_language(name, tag, rounds, warn));
         broken.map_or(Ok(()), |(name, _)| Err(format!("{name} has stopped working on the worker")))
     }
 
@@ -78,14 +78,14 @@ impl Fitness {
         self.state().trouble = None;
     }
 
-    pub fn may_take_a_job(&self, grader: &Grader) -> bool {
+    pub fn may_take_a_job(&self, rounds: &Rounds) -> bool {
         let has_rested = self.state().trouble.as_ref().map(|it| it.since.elapsed() >= it.rest);
-        let probe = || probe_disk(grader).map_err(|error| self.note_failure(&unwritable(error)));
+        let probe = || probe_disk(rounds).map_err(|error| self.note_failure(&unwritable(error)));
         has_rested.is_none_or(|has_rested| has_rested && probe().is_ok())
     }
 
-    fn try_language(&self, name: &str, tag: &str, grader: &Grader, warn: Warn) -> bool {
-        let builder = grader.round().builder(StatedLimits::default().for_tools());
+    fn try_language(&self, name: &str, tag: &str, rounds: &Rounds, warn: Warn) -> bool {
+        let builder = rounds.round().builder(StatedLimits::default().for_tools());
         let fault = match builder.check_up(name).condition {
             Condition::Works | Condition::Untested | Condition::Interrupted => None,
             // A user's command may be strict on purpose, and refuse our test.
@@ -107,8 +107,8 @@ impl Fitness {
     }
 }
 
-fn probe_disk(grader: &Grader) -> io::Result<()> {
-    let folder = grader.round().cache.scratch()?;
+fn probe_disk(rounds: &Rounds) -> io::Result<()> {
+    let folder = rounds.round().cache.scratch()?;
     std::fs::write(folder.path().join("probe"), vec![1; PROBE_BYTES])
 }
 

@@ -7,7 +7,7 @@ use async_nats::jetstream::Context;
 use async_nats::jetstream::consumer::{AckPolicy, pull};
 use async_nats::jetstream::context::PublishErrorKind;
 use async_nats::jetstream::message::PublishMessage;
-use async_nats::jetstream::object_store::{self, ObjectStore};
+use async_nats::jetstream::object_store::{self, ObjectInfo, ObjectStore};
 use async_nats::jetstream::stream::{
     Config, DiscardPolicy, LastRawMessageErrorKind, RetentionPolicy, Stream,
 };
@@ -27,6 +27,7 @@ pub struct Streams {
     pub jobs: Stream,
     results: Stream,
     pub blobs: ObjectStore,
+    behind_blobs: Stream,
     /// Zero if they never expire.
     pub blob_lifetime: Duration,
 }
@@ -71,7 +72,7 @@ impl Streams {
         };
         let behind_blobs = context.get_stream(format!("OBJ_{BLOBS}")).await?;
         let blob_lifetime = behind_blobs.cached_info().config.max_age;
-        Ok(Self { context, jobs, results, blobs, blob_lifetime })
+        Ok(Self { context, jobs, results, blobs, behind_blobs, blob_lifetime })
     }
 
     /// For a server that came back without its storage.
@@ -118,6 +119,13 @@ impl Streams {
             Err(error) if error.kind() == LastRawMessageErrorKind::NoMessageFound => Ok(None),
             Err(error) => Err(error.into()),
         }
+    }
+
+    /// The contents of a blob that has one chunk. The library would make a consumer to read it, and the server
+    /// would keep one for each job of the last half minute.
+    pub async fn only_chunk(&self, blob: &ObjectInfo) -> Result<Vec<u8>, Error> {
+        let subject = format!("$O.{BLOBS}.C.{}", blob.nuid);
+        Ok(self.behind_blobs.get_last_raw_message_by_subject(&subject).await?.payload.into())
     }
 
     async fn write_once(&self, subject: String, payload: &[u8]) -> Result<(), Error> {

@@ -47,7 +47,7 @@ impl From<io::Error> for Setback {
 
 impl Worker<'_> {
     pub(super) fn grade(&self, order: &Order, lane: &str) -> Result<Outcome, Setback> {
-        let round = self.grader.round();
+        let round = self.rounds.round();
         let key = Key::new("problem").with(encode(&order.problem)).finish();
         let panel = round.shared_panel(key, || self.load(&round, &order.problem, lane))?;
         let folder = self.fetch(&round.cache, &order.parcel)?;
@@ -66,7 +66,7 @@ impl Worker<'_> {
     fn load(&self, round: &Round, order: &ProblemOrder, lane: &str) -> Result<Setting, Setback> {
         let key = Key::new("folder").with(&order.parcel).finish();
         let folder = round.folders.get(key, || self.fetch(&round.cache, &order.parcel))?;
-        let (top, languages) = (folder.path(), &self.grader.host.languages);
+        let (top, languages) = (folder.path(), &self.rounds.host.languages);
         let mut overrides = order.overrides.clone();
         for overrides in &mut overrides {
             for program in overrides.references.iter_mut().chain(&mut overrides.checker) {

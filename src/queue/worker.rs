@@ -5,13 +5,13 @@ use std::sync::{Arc, Mutex, PoisonError, RwLock};
 
 use super::delivery::Delivery;
 use super::fitness::Fitness;
-use super::intake::Intake;
 use super::messages::{Order, Outcome, Reply, decode, encode};
 use super::needs::Tags;
+use super::pulling::Puller;
 use super::pulse::Pulse;
 use super::unpacking::Setback;
 use super::{Connection, QueueError};
-use crate::bulk::Grader;
+use crate::bulk::Rounds;
 use crate::config::Config;
 use crate::model::diagnostic::Diagnostic;
 use crate::model::results::SubmissionResult;
@@ -27,7 +27,7 @@ const HEADER_ROOM: usize = 1024;
 
 pub struct Worker<'a> {
     pub(super) connection: &'a Connection<'a>,
-    pub(super) grader: &'a Grader,
+    pub(super) rounds: &'a Rounds,
     pub(super) fitness: Arc<Fitness>,
     pulse: Pulse,
     /// The standstills that the current round began after.
@@ -40,38 +40,38 @@ pub struct Worker<'a> {
 impl<'a> Worker<'a> {
     pub fn new(
         connection: &'a Connection,
-        grader: &'a Grader,
+        rounds: &'a Rounds,
         config: &Config,
         name: &'a str,
         fresh: bool,
     ) -> Self {
-        let tags = Tags::new(&grader.host.languages, &config.languages);
+        let tags = Tags::new(&rounds.host.languages, &config.languages);
         let (fitness, pulse) = (Arc::new(Fitness::new(tags)), Pulse::start(connection));
-        Self { connection, grader, fitness, pulse, standstills: Mutex::new(0), name, fresh }
+        Self { connection, rounds, fitness, pulse, standstills: Mutex::new(0), name, fresh }
     }
 
     /// Until it is interrupted, or is asked to finish and has done so.
     pub fn serve(&self, graded: &(dyn Fn(&SubmissionResult) + Sync)) -> Result<(), QueueError> {
-        let intake = Mutex::new(Intake::open(self.connection, self.grader, &self.fitness)?);
+        let puller = Mutex::new(Puller::open(self.connection, self.rounds, &self.fitness)?);
         let at_work = RwLock::new(());
         let slot = || {
             loop {
-                let mut intake = intake.lock().unwrap_or_else(PoisonError::into_inner);
+                let mut puller = puller.lock().unwrap_or_else(PoisonError::into_inner);
                 if self.connection.is_closed() || interrupt::asked_to_finish() {
                     break;
                 }
-                let Some(delivery) = intake.next() else { continue };
+                let Some(delivery) = puller.next() else { continue };
                 if delivery.count >= FIRST_TRY_ALONE {
                     let _alone = at_work.write();
                     self.handle(delivery, graded);
                 } else {
                     let _with_others = at_work.read();
-                    drop(intake);
+                    drop(puller);
                     self.handle(delivery, graded);
                 }
             }
         };
-        std::thread::scope(|scope| (0..self.grader.slots()).for_each(|_| drop(scope.spawn(slot))));
+        std::thread::scope(|scope| (0..self.rounds.slots()).for_each(|_| drop(scope.spawn(slot))));
         // The last acknowledgements are still on their way.
         self.connection.attempt(self.connection.client.flush());
         if self.connection.is_closed() { Err(QueueError::Interrupted) } else { Ok(()) }
@@ -126,7 +126,7 @@ impl<'a> Worker<'a> {
         let mut known = self.standstills.lock().unwrap_or_else(PoisonError::into_inner);
         let before = self.pulse.standstills();
         if std::mem::replace(&mut *known, before) != before {
-            self.grader.end_round();
+            self.rounds.end_round();
         }
         drop(known);
 
@@ -139,8 +139,8 @@ impl<'a> Worker<'a> {
             return Err(QueueError::Failed("the worker was paused while it ran".into()).into());
         }
         if result.verdict == Verdict::Je {
-            let examined = self.fitness.examine(lane, self.grader, self.connection.warn);
-            examined.inspect_err(|_| self.grader.end_round()).map_err(QueueError::Failed)?;
+            let examined = self.fitness.examine(lane, self.rounds, self.connection.warn);
+            examined.inspect_err(|_| self.rounds.end_round()).map_err(QueueError::Failed)?;
         }
         Ok(outcome)
     }
@@ -151,7 +151,7 @@ impl<'a> Worker<'a> {
         mut outcome: Outcome,
         graded: &dyn Fn(&SubmissionResult),
     ) -> Result<(), QueueError> {
-        let (connection, sandbox) = (self.connection, &self.grader.host.sandbox);
+        let (connection, sandbox) = (self.connection, &self.rounds.host.sandbox);
         outcome.result.worker = Some(self.name.to_owned());
         outcome.host = Some((sandbox.isolation(), sandbox.accounting()));
         let result = outcome.result.clone();

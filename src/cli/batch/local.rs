@@ -4,7 +4,7 @@ use std::io::Read;
 use std::sync::Arc;
 
 use super::{Arguments, Batch, unwritable};
-use crate::bulk::{Answer, Grader, Job, Line, Refusal, Setting, Work, in_order};
+use crate::bulk::{Answer, Job, Line, Refusal, Rounds, Setting, Work, in_order};
 use crate::cli::console::Console;
 use crate::cli::session::Session;
 use crate::cli::{Abort, Exit};
@@ -22,27 +22,27 @@ pub fn run(
     console: &Console,
 ) -> Result<Exit, Abort> {
     let secrets = arguments.file().filter(|path| path.is_file());
-    let grader = Grader::new(session.start_engine(&arguments.host, Policy::Required, secrets)?);
+    let rounds = Rounds::new(session.start_engine(&arguments.host, Policy::Required, secrets)?);
     let batch = Batch::new(arguments, session, console);
     let answer = |line: Line| match Job::read(line, &batch.workspace, &batch.languages) {
         Err(Refusal { id, result }) => Ok(Answer::new(id, *result)),
         Ok(job) => {
             let result =
-                grade(&batch, &grader, &job).unwrap_or_else(|cause| Ok(job.judge_error(cause)));
+                grade(&batch, &rounds, &job).unwrap_or_else(|cause| Ok(job.judge_error(cause)));
             Ok(Answer::new(Some(job.id), result?))
         }
     };
-    let slots = grader.slots();
+    let slots = rounds.slots();
     in_order(batch.lines(input), slots, slots * AHEAD, answer, |answers| batch.print(answers))
 }
 
 /// The outer error is the message of a JE.
 fn grade(
     batch: &Batch,
-    grader: &Grader,
+    rounds: &Rounds,
     job: &Job,
 ) -> Result<Result<SubmissionResult, Interrupted>, String> {
-    let round = grader.round();
+    let round = rounds.round();
     let folder = round.cache.scratch().map_err(unwritable)?;
     let (source, place) = job.write(folder.path()).map_err(unwritable)?;
     let config = &batch.workspace.config;

@@ -27,7 +27,7 @@ pub struct Arguments {
     /// Files, folders, zips, or downloads of Moodle or Canvas [default: the workspace's submissions folder]
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
-    /// Grade everything found against this problem, an id or a folder
+    /// Grade everything found against this problem, an id, a folder or an archive
     #[arg(short, long)]
     problem: Option<PathBuf>,
     /// The submissions' language, whatever their extension

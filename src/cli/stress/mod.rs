@@ -33,7 +33,7 @@ const DEFAULT_BOUNDS: Bounds = Bounds { runs: Some(2000), time: Some(Duration::f
 pub struct Arguments {
     /// A source file, a folder of sources, or an executable
     solution: PathBuf,
-    /// An id or a folder [default: the problem named like the solution, else this folder]
+    /// An id, a folder or an archive [default: the problem that the solution is named after or lies in, else this folder]
     #[arg(short, long)]
     problem: Option<PathBuf>,
     /// The solution's language, whatever its extension

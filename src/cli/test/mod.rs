@@ -33,7 +33,7 @@ pub struct Arguments {
     /// A source file, a folder of sources, or an executable
     #[arg(required = true, value_name = "SOLUTION")]
     solutions: Vec<PathBuf>,
-    /// An id or a folder [default: the problem named like the solution, else the tests in this folder]
+    /// An id, a folder or an archive [default: the problem that the solution is named after or lies in, else the tests in this folder]
     #[arg(short, long)]
     problem: Option<PathBuf>,
     /// The solutions' language, whatever their extension

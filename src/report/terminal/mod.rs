@@ -10,7 +10,6 @@ pub mod figures;
 pub mod layout;
 mod listing;
 mod local;
-mod progress;
 mod quote;
 mod scoreboard;
 pub mod style;
@@ -23,7 +22,6 @@ mod visible;
 use std::collections::HashMap;
 use std::sync::{Mutex, PoisonError};
 
-pub use progress::Progress;
 pub use visible::{Harmless, escape};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

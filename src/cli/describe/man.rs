@@ -27,8 +27,14 @@ const VERDICTS: Terms = &[
 ];
 
 const EXIT_STATUS: Terms = &[
-    ("0", "Accepted, or in order. For grade: everything was graded, whatever the verdicts."),
-    ("1", "Not accepted; or gen, verify, stress or doctor found a fault."),
+    (
+        "0",
+        "Accepted, or in order. For grade and batch: everything was graded, whatever the verdicts.",
+    ),
+    (
+        "1",
+        "Not accepted; the program of run failed; or gen, verify, stress or doctor found a fault.",
+    ),
     (
         "2",
         "Nothing could start: wrong usage, an unreadable workspace or problem, or nothing to grade.",

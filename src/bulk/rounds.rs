@@ -28,7 +28,7 @@ pub const LONGEST_ROUND: Duration = Duration::from_secs(600);
 /// How many problems a round keeps loaded.
 const PROBLEMS_KEPT: usize = 64;
 
-pub struct Grader {
+pub struct Rounds {
     pub host: Host,
     /// With the number of jobs that it has had.
     current: Mutex<(Arc<Round>, usize)>,
@@ -89,7 +89,7 @@ self_cell!(
     }
 );
 
-impl Grader {
+impl Rounds {
     pub fn new(Engine { sandbox, cache, builder, pool, .. }: Engine) -> Self {
         let host = Host { sandbox, languages: builder.languages().clone(), pool };
         Self { current: Mutex::new((Round::new(cache, &host), 0)), host }

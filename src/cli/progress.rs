@@ -1,4 +1,4 @@
-//! The progress bar. Workers only count; one thread draws.
+//! The progress bar. Other threads only count; one thread draws.
 
 use std::io::{self, IsTerminal};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -10,8 +10,8 @@ use std::time::Duration;
 use anstream::{AutoStream, ColorChoice};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
-use super::visible::escape;
 use crate::model::event::Event;
+use crate::report::terminal::escape;
 
 /// Work that is over sooner never shows a bar.
 const DELAY: Duration = Duration::from_millis(300);

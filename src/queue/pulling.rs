@@ -13,7 +13,7 @@ use super::delivery::Delivery;
 use super::fitness::Fitness;
 use super::streams::ROLL_CALL;
 use super::{Connection, QueueError};
-use crate::bulk::Grader;
+use crate::bulk::Rounds;
 
 /// How often the lanes are listed, and so the longest that a job waits for an idle worker to notice it.
 const LOOK: Duration = Duration::from_millis(400);
@@ -21,9 +21,9 @@ const LOOK: Duration = Duration::from_millis(400);
 /// A server does not answer a request to a consumer that it no longer has.
 const LOST_REPLY: Duration = Duration::from_secs(5);
 
-pub struct Intake<'a> {
+pub struct Puller<'a> {
     connection: &'a Connection<'a>,
-    grader: &'a Grader,
+    rounds: &'a Rounds,
     fitness: &'a Fitness,
     /// The one that last had a job is last, so that each gets its turn.
     lanes: VecDeque<Lane>,
@@ -37,10 +37,10 @@ struct Lane {
     may_have_jobs: bool,
 }
 
-impl<'a> Intake<'a> {
+impl<'a> Puller<'a> {
     pub fn open(
         connection: &'a Connection,
-        grader: &'a Grader,
+        rounds: &'a Rounds,
         fitness: &'a Arc<Fitness>,
     ) -> Result<Self, QueueError> {
         let subscribe = async || Ok(connection.client.subscribe(ROLL_CALL).await?);
@@ -54,12 +54,12 @@ impl<'a> Intake<'a> {
                 }
             }
         });
-        Ok(Self { connection, grader, fitness, lanes: VecDeque::new(), listed: None })
+        Ok(Self { connection, rounds, fitness, lanes: VecDeque::new(), listed: None })
     }
 
     /// `None` after a short wait without a job.
     pub fn next(&mut self) -> Option<Delivery> {
-        if !self.fitness.may_take_a_job(self.grader) {
+        if !self.fitness.may_take_a_job(self.rounds) {
             std::thread::sleep(LOOK / 4);
             return None;
         }
@@ -77,7 +77,7 @@ impl<'a> Intake<'a> {
         // Waiting on several lanes could bring two jobs for one free slot.
         let delivery = self.lanes.len().checked_sub(1).and_then(|last| self.pull(last, Some(LOOK)));
         if let (None, Some(listed)) = (&delivery, self.listed) {
-            self.grader.end_round_if_old();
+            self.rounds.end_round_if_old();
             std::thread::sleep(LOOK.saturating_sub(listed.elapsed()));
         }
         delivery
@@ -106,7 +106,7 @@ impl<'a> Intake<'a> {
         let jobs = &connection.streams.jobs;
         let list = async { Ok::<Vec<_>, Error>(jobs.consumers().try_collect().await?) };
         let Some(Ok(listed)) = connection.attempt(list) else { return };
-        let can_serve = |lane: &str| self.fitness.can_serve(lane, self.grader, connection.warn);
+        let can_serve = |lane: &str| self.fitness.can_serve(lane, self.rounds, connection.warn);
         self.lanes.retain(|lane| {
             listed.iter().any(|info| info.name == lane.name) && can_serve(&lane.name)
         });

@@ -1,5 +1,7 @@
 //! `judge run`.
 
+mod relay;
+
 use std::cell::RefCell;
 use std::fs::File;
 use std::io::{self, IsTerminal, Read, Seek};
@@ -10,6 +12,7 @@ use std::time::Duration;
 
 use serde::Serialize;
 
+use self::relay::Relay;
 use super::console::{Console, Stream};
 use super::options::{HostOptions, LimitOptions, ProblemOptions};
 use super::session::{Session, must_exist};
@@ -24,7 +27,6 @@ use crate::model::outcome::Ending;
 use crate::model::problem::Problem;
 use crate::model::verdict::Verdict;
 use crate::program::{BuildError, Program, Request, Role};
-use crate::report::terminal::Harmless;
 use crate::sandbox::{Audience, Cancel, Finished, Job, SandboxError, Screen, interrupt};
 use crate::text::decode;
 use crate::workspace::Workspace;
@@ -259,36 +261,4 @@ fn show_output_file(name: &Path, finished: &Finished, stdout: &mut Relay) -> Res
         ))),
     }
     Ok(())
-}
-
-/// Passes one of the program's streams on: byte for byte, unless it goes to a terminal.
-struct Relay<'a> {
-    stream: Stream,
-    console: &'a Console,
-    screen: Option<Harmless>,
-    /// For the JSON document, which has stdout to itself.
-    is_held: bool,
-    held: Vec<u8>,
-}
-
-impl<'a> Relay<'a> {
-    fn to(stream: Stream, console: &'a Console) -> Self {
-        let is_held = stream == Stream::Out && console.is_json();
-        let screen = (!is_held && stream.is_terminal()).then(Harmless::default);
-        Self { stream, console, screen, is_held, held: Vec::new() }
-    }
-
-    fn pass(&mut self, bytes: &[u8]) {
-        match &mut self.screen {
-            _ if self.is_held => self.held.extend(bytes),
-            Some(screen) => self.console.pass_on(self.stream, screen.next(bytes).as_bytes()),
-            None => self.console.pass_on(self.stream, bytes),
-        }
-    }
-
-    fn end_line(&mut self) {
-        if let Some(screen) = &mut self.screen {
-            self.console.pass_on(self.stream, std::mem::take(screen).finish().as_bytes());
-        }
-    }
 }
