@@ -43,8 +43,8 @@ pub enum Ticket {
 pub struct Queued {
     pub(super) job: String,
     pub(super) lane: String,
-    order: Box<[u8]>,
-    pub(super) problem: String,
+    /// Not encoded, so that the waiting jobs share their problem.
+    pub(super) order: Order,
     pub(super) label: String,
     pub(super) contestant: Option<String>,
     pub(super) max_score: Option<f64>,
@@ -133,23 +133,22 @@ impl<'a> Client<'a> {
                  so the workers use CPython too; install pypy3 here as well",
             ));
         }
-        let order = encode(&Order {
+        let order = Order {
             problem: packed.order.clone(),
             parcel: self.connection.upload(parcel)?,
             path,
             label: work.label.chars().take(LONGEST_LABEL).collect(),
             language: work.language.or(chosen).map(str::to_owned),
             effort: work.effort,
-        });
+        };
         let lane = self.tags.lane(packed.languages.iter().chain(&language).map(String::as_str));
-        let key = Key::new("job").with(&self.run.name).with(work.label).with(&lane).with(&order);
+        let key =
+            Key::new("job").with(&self.run.name).with(work.label).with(&lane).with(encode(&order));
         let (job, has_result) = self.name_job(key)?;
         let queued = Queued {
             job,
             lane,
-            // A copy, since it may be kept for long and the original has room to spare.
-            order: order.as_slice().into(),
-            problem: problem.id.clone(),
+            order,
             label: work.label.to_owned(),
             contestant: work.contestant.map(str::to_owned),
             max_score: packed.max_score,
@@ -206,9 +205,9 @@ impl<'a> Client<'a> {
         &self,
         Queued { lane, job, order, .. }: &Queued,
     ) -> Result<(), QueueError> {
-        let connection = &self.connection;
+        let (connection, order) = (&self.connection, encode(order));
         connection
-            .persist("queue a job", async || connection.streams.enqueue(lane, job, order).await)
+            .persist("queue a job", async || connection.streams.enqueue(lane, job, &order).await)
     }
 }
 

@@ -33,7 +33,7 @@ impl Client<'_> {
         };
         // A worker that could not read the job knows none of these.
         let result = &mut outcome.result;
-        (result.problem, result.submission) = (queued.problem, queued.label);
+        (result.problem, result.submission) = (queued.order.problem.id.clone(), queued.label);
         (result.contestant, result.max_score) = (queued.contestant, queued.max_score);
         Ok(outcome)
     }

@@ -1,6 +1,7 @@
 //! What clients and workers say to each other, as JSON.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -18,7 +19,7 @@ const VERSION: u32 = 1;
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Order {
-    pub problem: ProblemOrder,
+    pub problem: Arc<ProblemOrder>,
     /// The parcel, and the file or folder in it.
     pub parcel: String,
     pub path: PathBuf,
@@ -28,7 +29,7 @@ pub struct Order {
 }
 
 /// Its paths are in the parcel.
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct ProblemOrder {
     pub id: String,

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsStr;
 use std::io;
 use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
 
 use walkdir::WalkDir;
 
@@ -24,7 +25,7 @@ const HIDDEN_SETTING: &str = ".timelimit";
 pub struct Packed {
     pub(super) problem: Problem,
     pub(super) max_score: Option<f64>,
-    pub(super) order: ProblemOrder,
+    pub(super) order: Arc<ProblemOrder>,
     pub(super) languages: BTreeSet<String>,
 }
 
@@ -111,7 +112,7 @@ impl Client<'_> {
             fresh: self.fresh,
         };
         let max_score = Scheme::new(&problem.scoring, &problem.tests).max_points();
-        Ok(Packed { problem, max_score, order, languages })
+        Ok(Packed { problem, max_score, order: Arc::new(order), languages })
     }
 }
 

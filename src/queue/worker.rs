@@ -117,7 +117,7 @@ impl<'a> Worker<'a> {
             },
         };
         let (problem, label) =
-            order.map(|order| (order.problem.id, order.label)).unwrap_or_default();
+            order.map(|order| (order.problem.id.clone(), order.label)).unwrap_or_default();
         Ok(Some(SubmissionResult::judge_error(&problem, &label, None, cause).into()))
     }
 

@@ -2,8 +2,7 @@
 
 use std::io::Read;
 use std::path::Path;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Instant;
 
 use super::{Arguments, Batch, unwritable};
@@ -11,24 +10,29 @@ use crate::bulk::{Answer, Id, JOBS_IN_A_ROUND, Job, LONGEST_ROUND, Line, Refusal
 use crate::cli::console::Console;
 use crate::cli::session::Session;
 use crate::cli::{Abort, Exit};
-use crate::files::{Digest, Key};
 use crate::queue::{Client, Outcome, Packed, Ticket, Unsent};
 
 /// How many problems stay packed, so that their files are not read again for each job.
 const PROBLEMS_KEPT: usize = 256;
 
 struct Problems {
-    packed: Shelf<Packed>,
-    jobs: AtomicUsize,
+    packed: Arc<Shelf<Packed>>,
+    jobs: usize,
     started: Instant,
 }
 
 impl Problems {
+    fn new() -> Self {
+        Self { packed: Arc::new(Shelf::new(PROBLEMS_KEPT)), jobs: 0, started: Instant::now() }
+    }
+
     /// A problem is read again as often as without a queue, which also stores it again before it expires.
-    fn in_this_round(&self, key: Digest) -> Digest {
-        let by_count = self.jobs.fetch_add(1, Ordering::Relaxed) / JOBS_IN_A_ROUND;
-        let by_age = self.started.elapsed().as_secs() / LONGEST_ROUND.as_secs();
-        Key::new("round").with(key).with(by_count.to_le_bytes()).with(by_age.to_le_bytes()).finish()
+    fn for_one_more_job(&mut self) -> Arc<Shelf<Packed>> {
+        if self.jobs >= JOBS_IN_A_ROUND || self.started.elapsed() > LONGEST_ROUND {
+            *self = Self::new();
+        }
+        self.jobs += 1;
+        self.packed.clone()
     }
 }
 
@@ -49,16 +53,14 @@ pub fn run(
     let warn = |warning| batch.notices.show(warning);
     let (config, languages) = (&batch.workspace.config, &batch.languages);
     let client = arguments.queue.connect(&arguments.host, &cache, config, languages, &warn)?;
-    let problems = Problems {
-        packed: Shelf::new(PROBLEMS_KEPT),
-        jobs: AtomicUsize::new(0),
-        started: Instant::now(),
-    };
+    let problems = Mutex::new(Problems::new());
     let submit = |line: Line| match Job::read(line, &batch.workspace, languages) {
         Err(Refusal { id, result }) => {
             Ok((Stub { id, has_own_tests: false }, Ticket::Decided(result)))
         }
         Ok(job) => {
+            let problems =
+                problems.lock().unwrap_or_else(PoisonError::into_inner).for_one_more_job();
             let ticket = match submit(&batch, &client, &problems, &store, &job) {
                 Ok(ticket) => ticket,
                 Err(Unsent::Problem(cause)) => job.judge_error(cause).into(),
@@ -86,7 +88,7 @@ pub fn run(
 fn submit(
     batch: &Batch,
     client: &Client,
-    problems: &Problems,
+    problems: &Shelf<Packed>,
     store: &Path,
     job: &Job,
 ) -> Result<Ticket, Unsent> {
@@ -96,7 +98,7 @@ fn submit(
         client.pack(&place, shown_as, &batch.overrides(job), batch.load(job, &place, store)?)
     };
     let packed = match batch.problem_key(job) {
-        Some(key) => problems.packed.get(problems.in_this_round(key), || pack(&place.folder))?,
+        Some(key) => problems.get(key, || pack(&place.folder))?,
         None => Arc::new(pack(Path::new(""))?),
     };
     let work = Work {
