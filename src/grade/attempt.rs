@@ -13,6 +13,7 @@ use super::scoring::with_score;
 use super::trial::{Solution, Trial};
 use crate::files::Blob;
 use crate::model::event::{Event, Observer};
+use crate::model::limits::milliseconds;
 use crate::model::results::{SubmissionResult, TestResult};
 use crate::model::verdict::Verdict;
 use crate::program::{BuildError, Request, Role};
@@ -134,7 +135,7 @@ impl<'a> Attempt<'a> {
                 {
                     jury.engine.warn(program.debugging_notice(terms.limits).in_file(&entry.path));
                 }
-                result.time_limit_ms = Some(terms.limits.cpu.as_micros() as f64 / 1000.0);
+                result.time_limit_ms = Some(milliseconds(terms.limits.cpu));
                 result.memory_limit_bytes = Some(terms.limits.memory.0);
                 let standing = Standing::new(&jury.scheme, plan.effort);
                 let progress = Progress {

@@ -1,9 +1,9 @@
 //! What a report says beyond single results: the problems, and each contestant's total.
 
 use std::collections::BTreeMap;
-use std::time::Duration;
 
 use super::jury::Jury;
+use crate::model::limits::milliseconds;
 use crate::model::problem::Problem;
 use crate::model::results::{ContestantTotal, ProblemSummary, SubmissionResult};
 use crate::model::verdict::Verdict;
@@ -28,10 +28,6 @@ pub fn stated_summary(id: &str, problem: Option<&Problem>) -> ProblemSummary {
         output_limit_bytes: stated.map(|limits| limits.output.0),
         max_score: problem.and_then(|it| Scheme::new(&it.scoring, &it.tests).max_points()),
     }
-}
-
-fn milliseconds(time: Duration) -> f64 {
-    time.as_micros() as f64 / 1000.0
 }
 
 /// The result of a submission that cannot even be read.

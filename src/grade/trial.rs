@@ -11,7 +11,7 @@ use super::play::{End, Finding, Terms};
 use super::test_data::Case;
 use crate::checker::Papers;
 use crate::files::Blob;
-use crate::model::limits::Limits;
+use crate::model::limits::{Limits, milliseconds};
 use crate::model::results::{Evidence, TestResult};
 use crate::model::verdict::Verdict;
 use crate::program::Program;
@@ -164,7 +164,7 @@ impl Jury<'_> {
                     let mut played = self.play(program, &papers, terms)?;
                     let result = &mut trial.result;
                     let peak = |so_far: Option<f64>, time: Duration| {
-                        Some(so_far.unwrap_or(0.0).max(time.as_micros() as f64 / 1000.0))
+                        Some(so_far.unwrap_or(0.0).max(milliseconds(time)))
                     };
                     result.cpu_ms = peak(result.cpu_ms, played.usage.cpu);
                     result.wall_ms = peak(result.wall_ms, played.usage.wall);

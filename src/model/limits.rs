@@ -76,6 +76,11 @@ pub fn parse_time(text: &str) -> Result<Duration, String> {
     Ok(Duration::from_secs_f64(seconds))
 }
 
+/// As results state times: to the microsecond.
+pub fn milliseconds(time: Duration) -> f64 {
+    time.as_micros() as f64 / 1000.0
+}
+
 /// `750 ms` or `1.25 s`.
 pub fn show_time(time: Duration) -> String {
     let round = |value: f64, steps: f64| (value * steps).round() / steps;

@@ -22,7 +22,7 @@ use crate::format::is_declared_problem;
 use crate::grade::{Jury, Solution};
 use crate::model::diagnostic::Diagnostic;
 use crate::model::isolation::{Isolation, Policy};
-use crate::model::limits::ByteSize;
+use crate::model::limits::{ByteSize, milliseconds};
 use crate::model::outcome::Ending;
 use crate::model::problem::Problem;
 use crate::model::verdict::Verdict;
@@ -189,8 +189,8 @@ fn execute(
         document.message = crash.map_or(failure.message, |crash| crash.message);
     }
     let usage = finished.outcome.usage;
-    let milliseconds = |time: Duration| Some(time.as_micros() as f64 / 1000.0);
-    (document.cpu_ms, document.wall_ms) = (milliseconds(usage.cpu), milliseconds(usage.wall));
+    (document.cpu_ms, document.wall_ms) =
+        (Some(milliseconds(usage.cpu)), Some(milliseconds(usage.wall)));
     document.memory_bytes = Some(usage.memory.0);
     if let Ending::Exited(code) = finished.outcome.ending {
         document.exit_code = Some(code);

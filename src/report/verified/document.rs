@@ -1,11 +1,10 @@
 //! The JSON document of `judge verify`: that of `test`, with more fields.
 
-use std::time::Duration;
-
 use serde::ser::Error;
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
+use crate::model::limits::milliseconds;
 use crate::model::results::Report;
 use crate::verify::{Audit, Finding, Margin, Slowest};
 
@@ -47,14 +46,13 @@ fn finding(problem: &str, finding: &Finding) -> Value {
 }
 
 fn timing(margin: &Margin) -> Value {
-    let ms = |time: Duration| time.as_micros() as f64 / 1000.0;
     let run = |run: &Slowest| {
         let Slowest { solution, test, time, cut_off } = run;
-        json!({ "solution": solution, "test": test, "cpu_ms": ms(*time), "cut_off": cut_off })
+        json!({ "solution": solution, "test": test, "cpu_ms": milliseconds(*time), "cut_off": cut_off })
     };
     json!({
         "slowest_accepted": margin.slowest_accepted.as_ref().map(run),
         "fastest_too_slow": margin.fastest_too_slow.as_ref().map(run),
-        "suggested_limit_ms": margin.suggested.map(ms),
+        "suggested_limit_ms": margin.suggested.map(milliseconds),
     })
 }
