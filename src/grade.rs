@@ -1,16 +1,19 @@
 //! `judge grade`.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::PathBuf;
+use std::path::Path;
 
-use judge_class::{Intake, IntakeOptions, ProblemPlace, Problems};
-use judge_engine::{Graded, JudgeService, PrepareError, in_order, stated_summary, tally};
+use judge_class::{DECISIONS_FILE, Intake, ProblemPlace, Problems, Standing};
+use judge_engine::{
+    Graded, JudgeService, PrepareError, Submission, in_order, stated_summary, tally,
+};
 use judge_model::{
-    Accounting, ContestantTotal, Diagnostic, Isolation, Partial, Policy, Report, Verdict,
+    Accounting, ContestantTotal, Diagnostic, Isolation, NotGraded, Partial, Policy, Report, Verdict,
 };
 
 use crate::console::Console;
 use crate::exit::{Abort, Exit};
+use crate::intake::{self, Taken};
 use crate::options::{EffortOptions, HostOptions, ProblemOptions};
 use crate::report_files::ReportFiles;
 use crate::session::Session;
@@ -21,15 +24,8 @@ const LEAST_WINDOW: usize = 4096;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// Files, folders, zips, or downloads of Moodle or Canvas [default: the workspace's submissions folder]
-    #[arg(value_name = "PATH")]
-    paths: Vec<PathBuf>,
-    /// Grade everything found against this problem, an id, a folder or an archive
-    #[arg(short, long)]
-    problem: Option<PathBuf>,
-    /// The submissions' language, whatever their extension
-    #[arg(long, value_name = "NAME")]
-    language: Option<String>,
+    #[command(flatten)]
+    intake: intake::Arguments,
     #[command(flatten)]
     effort: EffortOptions,
     #[command(flatten)]
@@ -45,31 +41,28 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments, console: &Console) -> Result<Exit, Abort> {
     let session = Session::open(console)?;
-    arguments.paths.iter().try_for_each(|path| arguments.reports.spare(path))?;
+    arguments.intake.paths.iter().try_for_each(|path| arguments.reports.spare(path))?;
     arguments.reports.check()?;
-    session.check_options(&arguments.overrides, arguments.language.as_deref())?;
-    let workspace = &session.workspace;
-    let only_problem =
-        arguments.problem.as_ref().map(|name| workspace.problem_named(name)).transpose()?;
-    if workspace.root.is_none() && (only_problem.is_none() || arguments.paths.is_empty()) {
-        let message = "there is no judge.toml in this folder or above it; \
-                       start a workspace with `judge init`, or use `judge grade PATH -p PROBLEM`";
+    session.check_options(&arguments.overrides, arguments.intake.language.as_deref())?;
+    signals::interrupt();
+    let Taken { places, problems, intake } = &intake::take(
+        &arguments.intake,
+        &session,
+        &arguments.overrides.overrides(),
+        &arguments.reports,
+        console,
+    )?;
+    let asides = intake.asides.iter().filter(|it| it.standing != Standing::Clutter);
+    let not_graded = &Vec::from_iter(asides.map(|it| intake::not_graded(&session, it)));
+    require_clear_owners(not_graded, console)?;
+    if intake.submissions.is_empty() {
+        console.report_all(not_graded.iter().map(NotGraded::warning));
+        let message = "there is nothing to grade; submissions go in submissions/CONTESTANT/PROBLEM.EXT, \
+                       and -p PROBLEM grades files whatever they are called";
         return Err(Diagnostic::error(message).into());
     }
-    let places = only_problem.as_ref().map_or(&workspace.problems[..], std::slice::from_ref);
-
-    signals::interrupt();
-    let problems = load_problems(arguments, &session, places, console)?;
-    let options = IntakeOptions {
-        paths: &arguments.paths,
-        only_problem: only_problem.as_ref(),
-        language: arguments.language.as_deref(),
-        is_report: &|path| arguments.reports.owns(path),
-    };
-    let intake =
-        Intake::gather(workspace, &session.loader, &problems, &options, &|it| console.report(it))?;
-    let (session, problems, intake) = (&session, &problems, &intake);
-    let grading = Grading { arguments, session, places, problems, intake, console };
+    let session = &session;
+    let grading = Grading { arguments, session, places, problems, intake, not_graded, console };
 
     #[cfg(feature = "queue")]
     if let Some(client) =
@@ -79,34 +72,26 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Exit, Abort> {
         client.finish();
         return Ok(grading.publish(graded, (Isolation::None, Accounting::ProcessTree)));
     }
-    let secrets = places.iter().map(|place| &place.folder).chain(&arguments.paths);
+    let secrets = places.iter().map(|place| &place.folder).chain(&arguments.intake.paths);
     let judge = session.start_judge(&arguments.host, Policy::Required, secrets.cloned())?;
     let sandbox = &judge.builder().sandbox;
     Ok(grading.publish(grading.through(&judge)?, (sandbox.isolation(), sandbox.accounting())))
 }
 
-/// Only their settings, which intake needs. A broken problem costs only its own submissions, unless it is
-/// the one that was asked for.
-fn load_problems(
-    arguments: &Arguments,
-    session: &Session,
-    places: &[ProblemPlace],
-    console: &Console,
-) -> Result<Problems, Diagnostic> {
-    let load = |place: &ProblemPlace| {
-        let (request, mut warnings) =
-            (session.workspace.request(place, arguments.overrides.overrides()), Vec::new());
-        let loaded = session.loader.load(&request, &mut warnings).and_then(|mut problem| {
-            session.require_tests(place, &problem)?;
-            request.make_gradable(&mut problem).map(|()| problem)
-        });
-        console.report_all(warnings);
-        match loaded {
-            Err(error) if arguments.problem.is_some() => Err(error),
-            loaded => Ok((place.id.clone(), loaded)),
-        }
-    };
-    places.iter().map(load).collect()
+/// Anyone's grade may depend on work whose owner is unclear.
+fn require_clear_owners(not_graded: &[NotGraded], console: &Console) -> Result<(), Diagnostic> {
+    let unowned =
+        Vec::from_iter(not_graded.iter().filter(|it| it.unclear && it.contestant.is_none()));
+    for NotGraded { file, reason, settled_by, .. } in &unowned {
+        let error =
+            Diagnostic::error(format!("{reason}. Add the line that is true to {DECISIONS_FILE}"));
+        console.report(error.in_file(file).quoting(settled_by.join("\n")));
+    }
+    if unowned.is_empty() {
+        Ok(())
+    } else {
+        Err(Diagnostic::error("nothing was graded, since it is unclear whose work that is"))
+    }
 }
 
 struct Grading<'a> {
@@ -115,6 +100,7 @@ struct Grading<'a> {
     places: &'a [ProblemPlace],
     problems: &'a Problems,
     intake: &'a Intake,
+    not_graded: &'a [NotGraded],
     console: &'a Console,
 }
 
@@ -122,7 +108,7 @@ impl Grading<'_> {
     /// Shows the results as they come, in the order of the submissions.
     fn through(&self, service: &impl JudgeService) -> Result<Vec<Graded>, Abort> {
         let Self { arguments, session, intake, console, .. } = self;
-        let needed: BTreeSet<_> = intake.submissions.iter().map(|(id, _)| id).collect();
+        let needed: BTreeSet<_> = intake.submissions.iter().map(|it| &it.problem).collect();
         let request = |place: &_| session.workspace.request(place, arguments.overrides.overrides());
         // Once each, so that the whole class is judged on the same tests.
         let prepare = |place: &ProblemPlace| match &self.problems[&place.id] {
@@ -133,10 +119,30 @@ impl Grading<'_> {
         let prepared: BTreeMap<_, _> = places.map(|place| (&place.id, prepare(place))).collect();
 
         let options = arguments.effort.for_grading(&arguments.host);
-        let jobs = (intake.submissions.iter())
-            .map(|(id, it)| ((), service.submit_or_refuse(id, &prepared[id], it.clone(), options)));
-        let aligned = console.aligned_to(intake.submissions.iter().map(|(_, it)| &*it.label));
-        let show = |((), graded): ((), Graded)| {
+        let label = |path: &Path| session.workspace.label(path);
+        let labels = Vec::from_iter(intake.submissions.iter().map(|it| label(&it.shown)));
+        let jobs = intake.submissions.iter().zip(&labels).map(|(found, name)| {
+            let (contestant, language) =
+                (Some(found.contestant.clone()), arguments.intake.language.clone());
+            let submission = Submission {
+                source: found.source.clone(),
+                label: name.clone(),
+                contestant,
+                language,
+            };
+            (
+                found.entry.as_deref().map(label),
+                service.submit_or_refuse(
+                    &found.problem,
+                    &prepared[&found.problem],
+                    submission,
+                    options,
+                ),
+            )
+        });
+        let aligned = console.aligned_to(labels.iter().map(String::as_str));
+        let show = |(entry, mut graded): (_, Graded)| {
+            graded.result.entry = entry;
             console.show(|_| aligned.graded(&graded.result));
             graded
         };
@@ -164,7 +170,7 @@ impl Grading<'_> {
         let accounting = hosts().map(|it| it.1).max().unwrap_or(host.1);
         let (results, warnings): (Vec<_>, Vec<_>) =
             graded.into_iter().map(|it| (it.result, it.warnings)).unzip();
-        intake.not_graded.iter().for_each(|file| console.record(file.warning()));
+        self.not_graded.iter().for_each(|file| console.record(file.warning()));
         console.report_all(BTreeSet::from_iter(warnings.into_iter().flatten()));
 
         let enrolled = |name: &String| ContestantTotal { name: name.clone(), ..Default::default() };
@@ -173,7 +179,7 @@ impl Grading<'_> {
             problems,
             contestants: intake.contestants.iter().map(enrolled).collect(),
             results,
-            not_graded: intake.not_graded.clone(),
+            not_graded: self.not_graded.to_vec(),
             diagnostics: console.diagnostics(),
             ..Report::new(isolation, accounting)
         };

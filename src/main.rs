@@ -12,6 +12,7 @@ mod environment;
 mod exit;
 mod generate;
 mod grade;
+mod intake;
 mod listen;
 mod notices;
 mod options;
@@ -57,6 +58,8 @@ const EXIT_CODES: &str = "Exit codes: 0 accepted or in order; 1 not accepted; 2 
 enum Command {
     /// Grade submissions and print a scoreboard
     Grade(grade::Arguments),
+    /// Say who handed in what, and run nothing
+    Intake(intake::Arguments),
     /// Check local solutions, test by test, with diffs
     Test(test::Arguments),
     /// Build a solution and run it on the terminal's input, under the limits
@@ -126,6 +129,7 @@ fn run(arguments: Arguments) -> Exit {
     let console = Console::new(&arguments.output);
     let outcome = match arguments.command {
         Command::Grade(arguments) => grade::run(&arguments, &console),
+        Command::Intake(arguments) => intake::run(&arguments, &console),
         Command::Test(arguments) => test::run(&arguments, &console),
         Command::Run(arguments) => run::run(&arguments, &console),
         Command::Listen(arguments) => listen::run(&arguments, &console),

@@ -28,7 +28,7 @@ fn sources_are_linked_and_other_programs_left_out() {
         (".DS_Store", "\0"),
     ]);
     let result = graded(&folder, "AC");
-    assert_eq!(each(&result["sources"], "name"), "-one.cpp Main.cpp brute.cpp part.cpp lib/one.h");
+    assert_eq!(each(&result["sources"], "name"), "-one.cpp Main.cpp part.cpp lib/one.h");
 }
 
 #[test]
@@ -49,9 +49,10 @@ fn the_entry_point_is_the_only_source_or_main_or_the_only_one_with_a_main() {
 
 #[test]
 fn an_unclear_entry_point_is_ce() {
-    let two = graded(&submission(&[("a.c", THREE_IN_C), ("b.c", THREE_IN_C)]), "CE");
+    let refused = |files| tested(&submission(files), "submissions/ada/sum", "CE");
+    let two = refused(&[("a.c", THREE_IN_C), ("b.c", THREE_IN_C)]);
     assert_has(&two["message"], "a.c, b.c each define a main");
-    let none = graded(&submission(&[("a.py", "print(3)"), ("b.py", "print(3)")]), "CE");
+    let none = refused(&[("a.py", "print(3)"), ("b.py", "print(3)")]);
     assert_has(&none["message"], "no entry point");
 }
 

@@ -262,7 +262,10 @@ fn output_only_submissions_are_folders_or_zips() {
     assert_eq!(each(&document["results"][0]["tests"], "verdict"), "WA WA WA AC WA");
     assert_eq!(each(&document["results"][1]["tests"], "verdict"), "AC AC OLE WA WA");
     assert_eq!(each(&document["results"], "verdict"), "WA OLE CE");
-    assert_eq!(document["not_graded"][0]["file"], "submissions/d/p.py");
+    assert_eq!(
+        each(&document["not_graded"], "file"),
+        "submissions/a/p/small/2.out submissions/d/p.py"
+    );
 }
 
 #[test]

@@ -272,14 +272,133 @@ fn a_zip_of_outputs_is_one_submission() {
     assert_eq!(grade(&folder, "").0, "ada:sum:AC, bob:sum:AC, cy:sum:AC, di:sum:AC");
 }
 
+/// Each line that `grade` offers for intake.toml, once it has refused to guess.
+#[track_caller]
+fn offered(folder: &Folder, arguments: &str) -> Vec<String> {
+    let document = folder.json(&format!("grade {arguments}"), 2);
+    let quotes =
+        document["diagnostics"].as_array().unwrap().iter().filter_map(|it| it["quote"].as_str());
+    quotes.flat_map(str::lines).map(str::to_owned).collect()
+}
+
 #[test]
 fn one_unrenamed_file_does_not_make_a_class_one_person() {
-    let names: Vec<_> = (1..=10).map(|number| format!("student{number}.py")).collect();
-    let files: Vec<_> =
-        names.iter().map(String::as_str).chain(["main.py"]).map(|name| (name, RIGHT)).collect();
-    let (_, document) =
+    let folder = two_problems();
+    folder.write("class.zip", zipped(&[("ada.py", RIGHT), ("bob.py", WRONG), ("main.py", RIGHT)]));
+    let is_class = offered(&folder, "class.zip -p sum").remove(1);
+    assert_eq!(is_class, r#"class."class.zip" = true"#);
+    let owner = offered(folder.write("intake.toml", &is_class), "class.zip -p sum").remove(0);
+    folder.write("intake.toml", format!("{is_class}\n{}", owner.replace("NAME", "cy")));
+    assert_eq!(grade(&folder, "class.zip -p sum").0, "ada:sum:AC, bob:sum:WA, cy:sum:AC");
+}
+
+#[test]
+fn files_beside_the_students_folder_do_not_make_a_class_one_person() {
+    let files = [
+        ("HW/all/ada/main.py", RIGHT),
+        ("HW/all/bob/x.py", WRONG),
+        ("HW/all/cy/sum.py", WRONG),
+        ("HW/marks.xlsx", b""),
+        ("HW/data/1.txt", b""),
+    ];
+    let (results, document) =
         grade(two_problems().write("class.zip", zipped(&files)), "class.zip -p sum");
-    assert_eq!(document["contestants"].as_array().unwrap().len(), 11);
+    assert_eq!(results, "ada:sum:AC, bob:sum:WA, cy:sum:WA");
+    assert_eq!(each(&document["contestants"], "name"), "ada bob cy");
+}
+
+#[test]
+fn a_file_in_another_language_is_unclear_and_says_what_to_do() {
+    let folder = two_problems();
+    folder.write("inbox/ada.cs", "").write("inbox/bob.py3", RIGHT).write("inbox/cy.pdf", "");
+    let (results, document) = grade(&folder, "inbox -p sum");
+    assert_eq!(results, "bob:sum:AC");
+    assert!(
+        each(&document["not_graded"], "reason")
+            .contains("C#, which can be added under [languages]")
+    );
+    assert_eq!(
+        [0, 1, 2].map(|at| document["contestants"][at]["incomplete"] == true),
+        [true, false, false]
+    );
+}
+
+#[test]
+fn a_name_may_start_with_a_dot() {
+    let files = [
+        (". Sari_1_assignsubmission_file/sum.py", RIGHT),
+        ("._Bo_2_assignsubmission_file", b""),
+        ("Bo_2_assignsubmission_file/sum.py", WRONG),
+    ];
+    in_every_form(&files, "", ". Sari:sum:AC, Bo:sum:WA");
+}
+
+#[test]
+fn unclear_work_makes_a_total_incomplete_until_a_line_assigns_it() {
+    let folder = two_problems();
+    let download = |id: u32| {
+        zipped(&[
+            (&*format!("Ada_{id}_assignsubmission_file/Sum (1).py"), RIGHT),
+            ("Bo_2_assignsubmission_file/sum.py", RIGHT),
+        ])
+    };
+    let (results, document) = grade(folder.write("submissions/first.zip", download(1)), "");
+    assert_eq!(results, "Bo:sum:AC");
+    assert_eq!([0, 1].map(|at| document["contestants"][at]["incomplete"] == true), [true, false]);
+    let line = r#"problem."Ada"."Sum (1).py" = "sum""#;
+    folder.judge("intake").exits(1).says(line);
+
+    std::fs::remove_file(folder.path("submissions/first.zip")).unwrap();
+    folder
+        .write("submissions/second.zip", download(9))
+        .write("intake.toml", format!("{line}\nignore.\"*.tmp\" = true"));
+    assert_eq!(grade(&folder, "").0, "Ada:sum:AC, Bo:sum:AC");
+    let found = folder
+        .judge("intake --json")
+        .exits(0)
+        .says("intake.toml:2: this line applies to nothing")
+        .json();
+    assert_eq!(
+        found["submissions"][0]["entry"],
+        "submissions/second.zip/Ada_9_assignsubmission_file/Sum (1).py"
+    );
+    folder
+        .write("intake.toml", line.replace("\"sum\"", "\"mul\""))
+        .judge("grade")
+        .exits(2)
+        .says("intake.toml:1: there is no problem `mul`");
+}
+
+#[test]
+fn the_homework_runs_and_not_a_leftover_a_test_or_a_demo() {
+    let folder = two_problems();
+    let entries = |files: &Files| {
+        let (results, document) = upload(&folder, &zipped(files));
+        let names = each(&document["results"], "entry");
+        (
+            results,
+            Vec::from_iter(names.split(' ').map(|it| it.rsplit('/').next().unwrap())).join(" "),
+        )
+    };
+    let only = |entry: &str| ("Ada:sum:AC".to_owned(), entry.to_owned());
+    assert_eq!(entries(&[("main.py", WRONG), ("sum.py", RIGHT)]), only("sum.py"));
+    assert_eq!(entries(&[("hw.py", RIGHT), ("tests/check.py", b"import hw")]), only("hw.py"));
+    let parts = [
+        ("hw.c", C_MAIN),
+        ("sum.h", C_HEADER),
+        ("plus.c", C_PLUS),
+        ("plus (1).c", C_PLUS),
+        ("notes.c", b"to do"),
+        ("test_plus.c", C_MAIN),
+    ];
+    assert_eq!(entries(&parts), only("hw.c"));
+
+    folder.write("problems/sum/problem.toml", "[graders]\npython = ['grader.py']\n");
+    folder.write("problems/sum/grader.py", USES_HELPER.replace("helper", "solution"));
+    assert_eq!(
+        entries(&[("demo.py", b"import hw\nif __name__ == '__main__': pass"), ("hw.py", HELPER)]),
+        only("hw.py")
+    );
 }
 
 const C_MAIN: &[u8] = b"#include <stdio.h>\n#include \"sum.h\"\n\
@@ -307,9 +426,9 @@ fn a_students_attempts_are_not_contestants() {
     ];
     for files in attempts {
         folder.write("submissions/ada.zip", zipped(files));
-        let (_, document) = grade(&folder, "");
+        let lines = offered(folder.write("intake.toml", ""), "");
+        let (_, document) = grade(folder.write("intake.toml", &lines[0]), "");
         assert_eq!(each(&document["contestants"], "name"), "ada bob cy di");
-        assert!(each(&document["diagnostics"], "message").contains("one contestant's work"));
         assert_eq!(each(&grade(&folder, "submissions/ada.zip").1["contestants"], "name"), "ada");
     }
 
@@ -319,9 +438,9 @@ fn a_students_attempts_are_not_contestants() {
         let zip = zipped(&[(&names[0], RIGHT), (&names[1], RIGHT)]);
         sections.write(format!("submissions/{section}.zip"), zip);
     }
-    let (_, document) = grade(&sections, "");
+    assert_eq!(offered(&sections, "").len(), 6);
+    let (_, document) = grade(sections.write("intake.toml", "class.'*.zip' = true"), "");
     assert_eq!(each(&document["contestants"], "name"), "ada bob cy di ed flo");
-    assert!(each(&document["diagnostics"], "message").contains("the work of 2 contestants"));
 }
 
 #[test]
@@ -354,7 +473,7 @@ fn a_script_is_graded_with_the_modules_that_it_imports() {
     assert_eq!(grade(folder.write("cy/sum.zip", zipped(&files)), "cy").0, "cy:sum:AC");
     let test = b"import answer\nif __name__ == '__main__': print('ok')\n";
     let files = [("answer.py", RIGHT), ("test_answer.py", test), ("v2.py", b"# from answer\n")];
-    assert_eq!(upload(&folder, &zipped(&files)).0, "Ada:sum:AC, Ada:sum:WA, Ada:sum:WA");
+    assert_eq!(upload(&folder, &zipped(&files)).0, "Ada:sum:AC, Ada:sum:WA");
     let nested = USES_HELPER.replace("import", "from lib import");
     let files = [("sum.py", &nested[..]), ("lib/helper.py", HELPER)];
     assert_eq!(upload(&folder, &zipped(&files)).0, "Ada:sum:AC");
@@ -428,15 +547,30 @@ fn a_maven_project_is_built_without_its_unit_tests() {
 }
 
 #[test]
-fn an_unpacked_folder_may_be_wrapped_but_is_not_put_together() {
+fn an_unpacked_folder_is_read_as_a_packed_one_is() {
     let folder = two_problems();
     folder.write("submissions/ada/ada/hw/sum.py", RIGHT).write("submissions/ada/notes.txt", "");
     folder.write("submissions/bob/sum.py", USES_HELPER).write("submissions/bob/helper.py", HELPER);
+    assert_eq!(grade(&folder, "").0, "ada:sum:AC, bob:sum:AC");
     folder.write("submissions/class/cy/sum.py", RIGHT).write("submissions/class/di/sum.py", RIGHT);
-    let (results, document) = grade(&folder, "");
-    assert_eq!(results, "ada:sum:AC, bob:sum:RE");
-    let reasons = each(&document["not_graded"], "reason");
-    assert!(reasons.contains("sum.py needs it") && reasons.contains("lies too deep"), "{reasons}");
+    let lines = offered(&folder, "");
+    assert_eq!(
+        grade(folder.write("intake.toml", &lines[1]), "").0,
+        "ada:sum:AC, bob:sum:AC, cy:sum:AC, di:sum:AC"
+    );
+}
+
+#[test]
+#[ignore = "needs Java"]
+fn a_projects_test_folder_does_not_break_it() {
+    let folder = two_problems();
+    folder.write(
+        "inbox/ada/src/App.java",
+        "class App { public static void main(String[] x) { System.out.println(3); } }",
+    );
+    folder
+        .write("inbox/ada/test/AppTest.java", "import org.junit.Test; class AppTest { App app; }");
+    assert_eq!(grade(&folder, "inbox -p sum").0, "ada:sum:AC");
 }
 
 #[test]

@@ -4,6 +4,7 @@ mod batch;
 mod checkers;
 mod commands;
 mod comparing;
+mod generated_classes;
 mod intake;
 mod interaction;
 mod jobs;

@@ -141,7 +141,8 @@ impl Draft {
     }
 
     pub fn rename_entry(&mut self, stem: &str) {
-        let found = extension(&self.entry).unwrap_or_default();
+        // Python imports no `.py3`.
+        let found = extension(&self.entry).filter(|it| *it != "py3").unwrap_or_default();
         let known = || self.language.source_extensions();
         let ending = known().find(|known| *known == found).or(known().next()).unwrap_or(found);
         let name = self.entry.with_file_name(format!("{stem}.{ending}").trim_end_matches('.'));

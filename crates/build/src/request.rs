@@ -16,6 +16,16 @@ pub enum Source {
     /// One file; or several, of which the one that [`crate::Languages::file_name_for`] names is the
     /// solution, and all that are no sources are data.
     Files(FileTree),
+    /// Some of a contestant's files, which may lie apart.
+    Selection(Selection),
+}
+
+#[derive(Clone, Debug)]
+pub struct Selection {
+    /// Where each lies, by its name in the program.
+    pub files: BTreeMap<PathBuf, PathBuf>,
+    /// The one that runs. Of outputs, any.
+    pub entry: PathBuf,
 }
 
 #[derive(Clone, Copy)]

@@ -15,8 +15,8 @@ use crate::languages::{EXECUTABLE, Language, Languages};
 use crate::layout::{BINARY, Draft, entry_point, stem};
 use crate::tree::{self, FileTree, SourceReader};
 use crate::{
-    BuildError, BuildRequest, Environment, Role, Source, data, encoding, executable, graders,
-    harness, overlay, packages, rules, scripted, watched,
+    BuildError, BuildRequest, Environment, Role, Selection, Source, data, encoding, executable,
+    graders, harness, overlay, packages, rules, scripted, watched,
 };
 
 /// How much of one program's text a report holds.
@@ -167,6 +167,9 @@ pub fn gather(request: &BuildRequest, languages: &Languages) -> Result<Sources, 
         Source::Path(place) => {
             NamedPath { path: place.path.components().collect(), ..place.clone() }
         }
+        Source::Selection(Selection { files, entry }) => {
+            NamedPath { path: files.get(entry).cloned().unwrap_or_default(), name: entry.clone() }
+        }
         Source::Files(files) => {
             if let Some(name) = files.keys().find(|name| !is_plain(name)) {
                 let message = format!("`{}` cannot be the name of a source", name.display());
@@ -210,7 +213,9 @@ impl Gathering<'_> {
 
     fn read(&self, reader: &mut SourceReader) -> Result<Sources, BuildError> {
         let Self { request, building, languages, path, stated } = *self;
-        let (mut draft, folder) = if let Some(blob) = self.only_file(reader)? {
+        let (mut draft, folder) = if let Source::Selection(selection) = request.source {
+            (self.selected(selection, reader)?, path)
+        } else if let Some(blob) = self.only_file(reader)? {
             let name = PathBuf::from(path.file_name().unwrap_or_default());
             let by_extension = languages.of_file(&name);
             let Some(language) = stated.or(by_extension).filter(|it| it.name != EXECUTABLE) else {
@@ -221,7 +226,7 @@ impl Gathering<'_> {
             (draft, path.parent().unwrap_or(path))
         } else {
             let mut files = match request.source {
-                Source::Path(_) => reader.folder(path, request.role)?,
+                Source::Path(_) | Source::Selection(_) => reader.folder(path, request.role)?,
                 Source::Files(files) => files
                     .iter()
                     .map(|(name, blob)| Ok((name.clone(), reader.take(name, blob.clone())?)))
@@ -277,6 +282,27 @@ impl Gathering<'_> {
         }
         draft.drop_reached_units();
         Sources::seal(draft, own)
+    }
+
+    fn selected(
+        &self,
+        Selection { files, entry }: &Selection,
+        reader: &mut SourceReader,
+    ) -> Result<Draft, BuildError> {
+        let by_extension = self.languages.of_file(entry);
+        let Some(language) = self.stated.or(by_extension).filter(|_| files.contains_key(entry))
+        else {
+            return Err(BuildError::rejected(format!(
+                "{} is no source in a known language",
+                entry.display()
+            )));
+        };
+        let files = files.iter().map(|(name, path)| Ok((name.clone(), reader.file(path)?)));
+        Ok(Draft::new(
+            with_family_of(language, by_extension),
+            files.collect::<Result<_, BuildError>>()?,
+            entry.clone(),
+        ))
     }
 
     fn folder_draft(&self, files: FileTree) -> Result<Draft, BuildError> {

@@ -21,8 +21,7 @@ pub const ROOT: &str = "judge-v1";
 pub const STAGING: &str = "staging";
 /// Unpacked archives.
 pub const PACKAGES: &str = "packages";
-/// Programs that were put together from the files of a download.
-pub const SUBMISSIONS: &str = "submissions";
+
 /// The inputs that `judge stress` found.
 pub const STRESS: &str = "stress";
 /// How the names of our temporary files start.
@@ -101,7 +100,7 @@ impl Cache {
     /// Keeps all that is unpacked from archives, now or later. A class has too many to pin one by one.
     /// Where a pin cannot be made, nothing can be unpacked either.
     pub fn pin_unpacked(&self) -> Vec<Pin> {
-        [PACKAGES, SUBMISSIONS].iter().filter_map(|kind| self.pin_kind(kind).ok()).collect()
+        self.pin_kind(PACKAGES).into_iter().collect()
     }
 
     /// Whether an entry that only saves time would leave plenty of room for those that are needed.

@@ -17,7 +17,7 @@ mod seal;
 mod tests;
 mod trim;
 
-pub use cache::{Cache, SUBMISSIONS, Scratch};
+pub use cache::{Cache, Scratch};
 pub use folders::Folder;
 pub use inventory::Amount;
 pub use memory::{KeyLocks, MemoryCache};

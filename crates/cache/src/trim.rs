@@ -9,7 +9,7 @@ use std::path::PathBuf;
 use std::sync::atomic::Ordering;
 
 use crate::Pin;
-use crate::cache::{Cache, PACKAGES, STAGING, SUBMISSIONS};
+use crate::cache::{Cache, PACKAGES, STAGING};
 use crate::disk::remove;
 use crate::inventory::{Amount, entries_of};
 
@@ -86,7 +86,7 @@ impl Cache {
             let is_surplus = entry.kind == STAGING || excess > 0;
             excess = excess.saturating_sub(entry.bytes);
             // These kinds can also be pinned as a whole.
-            let is_pinnable = [STAGING, PACKAGES, SUBMISSIONS].contains(&entry.kind.as_str());
+            let is_pinnable = [STAGING, PACKAGES].contains(&entry.kind.as_str());
             let kind = is_pinnable.then(|| self.root.join(&entry.kind));
             if is_surplus && let Some(_pins) = claim(kind.iter().chain(&entry.paths)) {
                 match entry.paths.iter().try_for_each(|path| remove(path)) {

@@ -1,123 +1,244 @@
-//! What is to be graded: the submissions that were found, each with its problem.
+//! Who handed in what. Every file is part of a submission, or is set aside with a reason.
 
-use std::collections::BTreeSet;
-use std::path::Path;
+use std::collections::{BTreeSet, HashSet};
+use std::path::{Path, PathBuf};
 
-use judge_build::{Languages, Source};
-use judge_engine::{Loader, Outputs, Submission};
-use judge_model::{Diagnostic, NamedPath, NotGraded, Severity, counted, decode};
+use judge_engine::Loader;
+use judge_files::resolved;
+use judge_model::{Diagnostic, counted, natural_order};
 
-use crate::found::{Found, FoundSubmission};
-use crate::search::{IntakeOptions, Problems, is_output_only, search};
-use crate::{ProblemPlace, Result, Workspace};
+use crate::asides::{Aside, Standing};
+use crate::decisions::Decisions;
+use crate::identity::Rows;
+use crate::owners::{HandIn, Owners};
+use crate::search::{IntakeOptions, Problems, Search};
+use crate::sorting::{Found, Sorted, sort};
+use crate::tree::Tree;
+use crate::{Result, SUBMISSIONS_FOLDER, Workspace};
 
 /// What was unpacked for it lasts while the cache's `pin_unpacked` holds.
+#[derive(Default)]
 pub struct Intake {
-    /// Each after the id of its problem.
-    pub submissions: Vec<(String, Submission)>,
+    /// By contestant, and then by problem.
+    pub submissions: Vec<Found>,
+    pub asides: Vec<Aside>,
+    /// With those who have only an empty folder.
     pub contestants: BTreeSet<String>,
-    pub not_graded: Vec<NotGraded>,
     /// More may have been handed in than the paths hold.
     pub is_partial: bool,
+    pub warnings: Vec<Diagnostic>,
 }
 
 impl Intake {
-    /// Having nothing to grade is an error.
     pub fn gather(
         workspace: &Workspace,
         loader: &Loader,
         problems: &Problems,
         options: &IntakeOptions,
-        report: &dyn Fn(Diagnostic),
     ) -> Result<Self> {
-        let IntakeOptions { only_problem, language, .. } = *options;
-        let mut found = search(workspace, loader, problems, options)?;
-        report_broken(problems, &found, report);
-        if language.is_none() {
-            let takes_outputs = |problem: &ProblemPlace| is_output_only(problems, problem);
-            found.leave_out_if(|it| {
-                why_unusable(&it.path, takes_outputs(&it.problem), &loader.languages)
-            });
-        }
         let root = workspace.root.as_deref().unwrap_or(Path::new(""));
-        let label = |path: &Path| {
-            decode(path.strip_prefix(root).unwrap_or(path).as_os_str().as_encoded_bytes())
+        let search = Search {
+            workspace,
+            problems,
+            options,
+            tree: Tree {
+                cache: &loader.cache,
+                languages: &loader.languages,
+                is_report: options.is_report,
+                fault: None.into(),
+            },
+            decisions: Decisions::load(root, |id| options.problem_with_id(workspace, id))?,
         };
-        let not_graded = found.left_out.iter().map(|left_out| NotGraded {
-            file: label(&left_out.shown),
-            reason: left_out.reason.clone(),
-            contestant: left_out.author.as_ref().map(|author| author.name.clone()),
-        });
-        if found.submissions.is_empty() {
-            not_graded.for_each(|file| report(file.warning()));
-            return Err(Diagnostic::error(
-                "there is nothing to grade; submissions go in submissions/CONTESTANT/PROBLEM.EXT, \
-                 and -p PROBLEM grades files whatever they are called",
-            ));
+        let home = workspace
+            .root
+            .as_ref()
+            .map(|root| root.join(SUBMISSIONS_FOLDER))
+            .filter(|home| home.is_dir());
+        let mut wanted: Vec<PathBuf> =
+            home.iter().filter(|_| options.paths.is_empty()).cloned().collect();
+        let (mut outside, mut seen) = (Vec::new(), HashSet::new());
+        for path in options.paths {
+            path.symlink_metadata().map_err(|error| Diagnostic::unreadable(path, error))?;
+            match home.as_ref().and_then(|home| within(home, path)) {
+                Some(inner) => wanted.push(inner),
+                None => outside.extend(seen.insert(resolved(path)).then_some(&**path)),
+            }
         }
-        warn_of_guesses(&found, only_problem.is_some(), report);
+        // All of submissions/ is read even for a part, since what lies beside a folder bears on whose it is.
+        let mut owners = Owners::new(&search);
+        home.iter()
+            .filter(|_| !wanted.is_empty())
+            .try_for_each(|home| owners.in_submissions(home))?;
+        owners.in_paths(&outside)?;
+        let sorted = Vec::from_iter(owners.hand_ins.iter().map(|it| sort(&search, it)));
+        search.tree.fault.take().map_or(Ok(()), Err)?;
 
-        let submissions = found.submissions.iter().map(|found| {
-            let place = NamedPath { path: found.path.clone(), name: label(&found.shown).into() };
-            let (contestant, language) =
-                (Some(found.author.name.clone()), language.map(Into::into));
-            (found.problem.id.clone(), Submission { contestant, language, ..Submission::at(place) })
-        });
-        Ok(Self {
-            submissions: submissions.collect(),
-            contestants: found.contestants(),
-            not_graded: not_graded.collect(),
-            is_partial: found.is_partial,
-        })
+        let is_outside = |path: &Path| home.as_ref().is_none_or(|home| !path.starts_with(home));
+        let is_wanted =
+            |path: &Path| is_outside(path) || wanted.iter().any(|it| path.starts_with(it));
+        let mut intake =
+            Self::settled(&search, &owners.hand_ins, sorted, owners.asides, &is_wanted);
+        let has_submission = |id: &String| intake.submissions.iter().any(|it| it.problem == *id);
+        let is_home_missed =
+            wanted.is_empty() && home.iter().any(|home| search.holds_work(&search.tree.root(home)));
+        // Nothing says how far a class reaches that lies elsewhere, so this goes by what is missing.
+        intake.is_partial |= is_home_missed
+            || (!outside.is_empty() && !problems.keys().all(has_submission))
+            || has_other_sources_beside(&search, &outside);
+        if options.paths.is_empty() {
+            intake.warnings.extend(search.decisions.unused().cloned());
+        }
+        intake.warn_of_misdirected(options.only_problem.is_some());
+        Ok(intake)
     }
-}
 
-fn report_broken(problems: &Problems, found: &Found, report: &dyn Fn(Diagnostic)) {
-    for (id, problem) in problems {
-        let Err(error) = problem else { continue };
-        let is_needed = found.submissions.iter().any(|submission| submission.problem.id == *id);
-        let severity = if is_needed { Severity::Error } else { Severity::Warning };
-        report(Diagnostic { severity, ..error.clone() });
-    }
-}
-
-fn why_unusable(path: &Path, is_output_only: bool, languages: &Languages) -> Option<&'static str> {
-    if is_output_only {
-        (!Outputs::is_candidate(&Source::Path(path.into())))
-            .then_some("the problem is output-only: it takes a folder or a zip")
-    } else if languages.recognizes(path) {
-        None
-    } else if path.is_dir() {
-        Some("it holds no source in a known language")
-    } else {
-        Some("its extension names no known language")
-    }
-}
-
-fn warn_of_guesses(found: &Found, has_only_problem: bool, report: &dyn Fn(Diagnostic)) {
-    found.guesses.iter().for_each(|guess| report(guess.clone()));
-    for name in &found.shared_names {
-        let message = format!(
-            "several students are called `{name}`, so each has the download's id after the name"
-        );
-        report(Diagnostic::warning(message));
-    }
-    let misdirected: Vec<_> =
-        found.submissions.iter().filter(|submission| submission.meant_for_another).collect();
-    if !has_only_problem {
-        for FoundSubmission { problem, shown, .. } in misdirected {
-            let message = format!(
-                "is named after another problem, but was handed in for `{}`, and is graded against that",
-                problem.id
+    fn settled(
+        search: &Search,
+        hand_ins: &[HandIn],
+        sorted: Vec<Sorted>,
+        unowned: Vec<Aside>,
+        is_wanted: &dyn Fn(&Path) -> bool,
+    ) -> Self {
+        let own_problems = |it: &'_ Sorted| {
+            Vec::from_iter(
+                it.submissions.iter().filter(|it| !it.is_misdirected).map(|it| it.problem.clone()),
+            )
+        };
+        let problems = Vec::from_iter(sorted.iter().map(own_problems));
+        let authors = hand_ins
+            .iter()
+            .zip(&problems)
+            .map(|(it, ids)| (&it.author, ids.iter().map(String::as_str).collect()));
+        let rows = Rows::new(&Vec::from_iter(authors));
+        let (mut intake, mut left, mut with_own) =
+            (Self { asides: unowned, ..Self::default() }, Vec::new(), HashSet::new());
+        for ((hand_in, sorted), problems) in hand_ins.iter().zip(sorted).zip(problems) {
+            let name = rows.name(&hand_in.author);
+            with_own.extend(problems.into_iter().map(|id| (name.clone(), id)));
+            intake.submissions.extend(
+                sorted.submissions.into_iter().map(|it| Found { contestant: name.clone(), ..it }),
             );
-            report(Diagnostic::warning(message).in_file(shown));
+            left.extend(
+                sorted
+                    .asides
+                    .into_iter()
+                    .map(|(it, problem)| (Aside { contestant: Some(name.clone()), ..it }, problem)),
+            );
+            intake
+                .contestants
+                .extend(hand_in.uploads.iter().any(|(_, it)| is_wanted(&it.shown)).then_some(name));
         }
-    } else if let Some(first) = misdirected.first() {
-        let message = format!(
-            "-p grades everything against `{}`, also {} named after another problem, such as this; give paths to grade fewer",
-            first.problem.id,
-            counted(misdirected.len(), "submission")
-        );
-        report(Diagnostic::warning(message).in_file(&first.shown));
+        intake.set_aside_misdirected(&with_own);
+
+        let graded: HashSet<_> =
+            intake.submissions.iter().map(|it| (&it.contestant, &it.problem)).collect();
+        for (mut aside, problem) in left {
+            let lacks = |id: &String| {
+                aside.contestant.as_ref().is_some_and(|name| !graded.contains(&(name, id)))
+            };
+            if aside.standing == Standing::Unclear
+                && !problem.as_ref().map_or_else(|| search.problems.keys().any(lacks), lacks)
+            {
+                aside.standing = Standing::Ignored;
+            }
+            intake.asides.push(aside);
+        }
+
+        let count = |it: &Self| {
+            it.submissions.len()
+                + it.asides.iter().filter(|it| it.standing != Standing::Clutter).count()
+        };
+        let (before, mut seen) = (count(&intake), HashSet::new());
+        intake.submissions.retain(|it| it.files.iter().any(|file| is_wanted(file)));
+        intake.asides.retain(|it| is_wanted(&it.shown));
+        intake.is_partial = count(&intake) < before;
+        // One path may lie within another.
+        intake.submissions.retain(|it| {
+            seen.insert((resolved(it.entry.as_ref().unwrap_or(&it.shown)), it.problem.clone()))
+        });
+        intake.submissions.sort_by(|a, b| {
+            natural_order(&a.contestant, &b.contestant)
+                .then_with(|| natural_order(&a.problem, &b.problem))
+        });
+        intake.asides.sort_by(|a, b| a.shown.cmp(&b.shown));
+        let names = intake
+            .submissions
+            .iter()
+            .map(|it| &it.contestant)
+            .chain(intake.asides.iter().flat_map(|it| &it.contestant));
+        intake.contestants.extend(names.cloned());
+        let warning = |name| {
+            Diagnostic::warning(format!(
+                "several students are called `{name}`, so each has the download's id after the name"
+            ))
+        };
+        intake.warnings.extend(rows.shared_names.iter().map(warning));
+        intake
     }
+
+    /// A program for another problem must not outscore the one that its author meant for this one.
+    fn set_aside_misdirected(&mut self, with_own: &HashSet<(String, String)>) {
+        const REASON: &str =
+            "it is named after another problem, and its author has a submission to this one";
+        let is_displaced = |it: &mut Found| {
+            it.is_misdirected && with_own.contains(&(it.contestant.clone(), it.problem.clone()))
+        };
+        let displaced = Vec::from_iter(self.submissions.extract_if(.., is_displaced));
+        let mut placed: HashSet<_> = self.submissions.iter().flat_map(|it| &it.files).collect();
+        for Found { contestant, files, .. } in &displaced {
+            self.asides.extend(files.iter().filter(|it| placed.insert(it)).map(|shown| Aside {
+                shown: shown.clone(),
+                reason: REASON.into(),
+                standing: Standing::Ignored,
+                contestant: Some(contestant.clone()),
+                lines: Vec::new(),
+            }));
+        }
+    }
+
+    fn warn_of_misdirected(&mut self, has_only_problem: bool) {
+        let misdirected = Vec::from_iter(self.submissions.iter().filter(|it| it.is_misdirected));
+        if !has_only_problem {
+            for Found { problem, shown, .. } in misdirected {
+                let message = format!(
+                    "is named after another problem, but was handed in for `{problem}`, and is graded against that"
+                );
+                self.warnings.push(Diagnostic::warning(message).in_file(shown));
+            }
+        } else if let Some(first) = misdirected.first() {
+            let message = format!(
+                "-p grades everything against `{}`, also {} named after another problem, such as this; give paths to grade fewer",
+                first.problem,
+                counted(misdirected.len(), "submission")
+            );
+            self.warnings.push(Diagnostic::warning(message).in_file(&first.shown));
+        }
+    }
+}
+
+/// The part of `home` that `path` covers.
+fn within(home: &Path, path: &Path) -> Option<PathBuf> {
+    let real_home = resolved(home);
+    // The last name is left as it is, so that a link is met as a link.
+    let real = match (path.parent(), path.file_name()) {
+        (Some(parent), Some(name)) if real_home != resolved(path) => resolved(parent).join(name),
+        _ => resolved(path),
+    };
+    match real_home.starts_with(&real) {
+        true => Some(home.to_owned()),
+        false => real.strip_prefix(&real_home).ok().map(|below| home.join(below)),
+    }
+}
+
+fn has_other_sources_beside(search: &Search, paths: &[&Path]) -> bool {
+    let tree = &search.tree;
+    let given: BTreeSet<_> =
+        paths.iter().filter(|it| tree.is_source(&tree.root(it))).map(|it| resolved(it)).collect();
+    let folders: BTreeSet<_> = given.iter().filter_map(|path| path.parent()).collect();
+    folders.into_iter().any(|folder| {
+        tree.entries(&tree.root(folder))
+            .unwrap_or_default()
+            .iter()
+            .any(|it| tree.is_source(it) && !given.contains(&it.path))
+    })
 }

@@ -29,6 +29,14 @@ pub fn read(name: &str, is_folder: bool) -> Option<Label<'_>> {
     moodle(name).or_else(|| canvas(name).filter(|_| !is_folder))
 }
 
+/// A file's name less any label.
+pub fn upload_name(name: &str) -> &str {
+    match read(name, false).map(|it| it.content) {
+        Some(Content::Upload(own)) if !own.is_empty() => own,
+        _ => name,
+    }
+}
+
 /// `NAME_ID_assignsubmission_PLUGIN`, then `_FILE`, `_` or nothing. Only `NAME` and the name of a
 /// typed text's file are translated. Students who are in no team share a name without an id.
 fn moodle(name: &str) -> Option<Label<'_>> {
@@ -52,7 +60,7 @@ fn canvas(name: &str) -> Option<Label<'_>> {
     {
         return Some(Label { platform, student: "anon", id, content, is_doubtful: false });
     }
-    name.match_indices('_').find_map(|(index, _)| {
+    let readings = name.rmatch_indices('_').filter_map(|(index, _)| {
         let (owner, (id, rest)) = (&name[..index], name[index + 1..].split_once('_')?);
         let student = owner.strip_suffix("_LATE").or(owner.strip_suffix("_late")).unwrap_or(owner);
         let is_name_character =
@@ -61,8 +69,22 @@ fn canvas(name: &str) -> Option<Label<'_>> {
         let is_doubtful = student == owner && rest.find('_').is_some_and(|digits| digits < 3);
         let is_label =
             is_number(id) && !student.is_empty() && student.chars().all(is_name_character);
-        is_label.then_some(Label { platform, student, id, content, is_doubtful })
-    })
+        let digits = id.len() + rest.find('_').unwrap_or(0);
+        is_label.then_some((digits, Label { platform, student, id, content, is_doubtful }))
+    });
+    // A group's name may end in a number, and a file's may start with one. Canvas's own are the longer.
+    let readings = Vec::from_iter(readings);
+    let first = readings.last()?.1.student;
+    let is_in_same_run = |it: &Label| {
+        it.student
+            .strip_prefix(first)
+            .is_some_and(|rest| rest.bytes().all(|it| it == b'_' || it.is_ascii_digit()))
+    };
+    readings
+        .into_iter()
+        .filter(|(_, it)| is_in_same_run(it))
+        .max_by_key(|(digits, _)| *digits)
+        .map(|(_, label)| label)
 }
 
 fn canvas_content(rest: &str) -> Option<Content<'_>> {
@@ -109,6 +131,8 @@ mod tests {
             ("ngzoë_12_345_a_1_2_b.c", "ngzoë", "12", Upload("a_1_2_b.c")),
             ("ngzoe_LATE_12_345_Main-1.java", "ngzoe", "12", Upload("Main-1.java")),
             ("ng_zoe_late_12_345_x.c", "ng_zoe", "12", Upload("x.c")),
+            ("team_1_4021_98110_x.c", "team_1", "4021", Upload("x.c")),
+            ("ngzoe_4021_98110_1_x.c", "ngzoe", "4021", Upload("1_x.c")),
             ("ngzoe_12_text.html", "ngzoe", "12", Typed),
             ("LATE_anon_aB3xZ_345_x.c", "anon", "aB3xZ", Upload("x.c")),
         ] {

@@ -1,24 +1,28 @@
 //! The workspace, and who handed in what. It runs no program.
 
-mod bundle;
-mod class;
+mod asides;
 pub mod config;
-mod coverage;
-mod download;
-mod found;
-mod hand_in;
-mod headcount;
+mod decisions;
+mod heap;
+mod identity;
 mod intake;
-mod item;
 mod labels;
 mod names;
+mod owners;
+mod programs;
+mod readings;
 mod result;
 mod search;
+mod sorting;
+mod tree;
 mod workspace;
 
+pub use asides::{Aside, Standing};
+pub use decisions::DECISIONS_FILE;
 pub use intake::Intake;
 use result::Result;
 pub use search::{IntakeOptions, Problems};
+pub use sorting::Found;
 pub use workspace::{
     PROBLEMS_FOLDER, ProblemPlace, SUBMISSIONS_FOLDER, Workspace, is_among_submissions,
 };

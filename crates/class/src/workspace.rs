@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use judge_engine::{Defaults, Overrides, ProblemRequest, ProblemSource};
 use judge_files::{entries, resolved};
 use judge_formats::{is_declared_problem, is_package_file};
-use judge_model::{Diagnostic, nearest};
+use judge_model::{Diagnostic, decode, nearest};
 
 use crate::Result;
 use crate::config::{CONFIG_FILE, Config};
@@ -64,6 +64,12 @@ impl Workspace {
         let problems: Vec<_> = problems.map(|path| ProblemPlace::at(path)).collect();
         refuse_namesakes(&problems)?;
         Ok(Self { root: Some(root), config, problems })
+    }
+
+    /// What reports call a path.
+    pub fn label(&self, path: &Path) -> String {
+        let root = self.root.as_deref().unwrap_or(Path::new(""));
+        decode(path.strip_prefix(root).unwrap_or(path).as_os_str().as_encoded_bytes())
     }
 
     pub fn defaults(&self) -> Defaults {

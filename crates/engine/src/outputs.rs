@@ -38,6 +38,7 @@ impl Outputs {
         match source {
             Source::Path(NamedPath { path, .. }) => path.is_dir() || is_zip(path),
             Source::Files(files) => files.keys().any(|name| answered_by(name).is_some()),
+            Source::Selection(it) => it.files.keys().any(|name| answered_by(name).is_some()),
         }
     }
 
@@ -52,6 +53,10 @@ impl Outputs {
             Source::Files(files) => {
                 (files.keys().cloned().collect(), Holder::Memory(files.values().cloned().collect()))
             }
+            Source::Selection(it) => (
+                it.files.keys().cloned().collect(),
+                Holder::Folder(it.files.values().cloned().collect()),
+            ),
             Source::Path(NamedPath { path, name }) if path.is_dir() => {
                 let names = files_below(path, false, MAX_FILES);
                 let names = names.map_err(|error| {

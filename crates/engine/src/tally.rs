@@ -8,7 +8,7 @@ use crate::score::rounded;
 
 /// Of the contestants that the report lists, only the names are read.
 pub fn tally(report: &mut Report) {
-    let Report { results, problems, contestants, .. } = report;
+    let Report { results, problems, contestants, not_graded, .. } = report;
     let problem = |result: &SubmissionResult| problems.iter().find(|it| it.id == result.problem);
     let earned = |result: &SubmissionResult| match problem(result) {
         Some(problem) => problem.score_of(result),
@@ -27,6 +27,9 @@ pub fn tally(report: &mut Report) {
     let blank = |name: &String| ContestantTotal { name: name.clone(), ..Default::default() };
     let mut totals: BTreeMap<_, _> =
         contestants.iter().map(|it| (it.name.clone(), blank(&it.name))).collect();
+    for name in not_graded.iter().filter(|it| it.unclear).filter_map(|it| it.contestant.as_ref()) {
+        totals.entry(name.clone()).or_insert_with(|| blank(name)).incomplete = true;
+    }
     let mut best = BTreeMap::new();
     for (index, result) in results.iter().enumerate() {
         let Some(name) = &result.contestant else { continue };

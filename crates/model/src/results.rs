@@ -104,16 +104,22 @@ pub struct ContestantTotal {
     pub name: String,
     /// The sum of the best score on each problem.
     pub score: f64,
-    /// Some result is JE, so the true total may be higher.
+    /// Some result is JE, or some of their work is unclear, so the true total may be higher.
     pub incomplete: bool,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct NotGraded {
     pub file: String,
     pub reason: String,
     /// Who handed it in, if that is known.
     pub contestant: Option<String>,
+    /// It may be work that would change a grade, so its contestant's total is incomplete.
+    #[serde(default)]
+    pub unclear: bool,
+    /// Any one of these in intake.toml would settle it.
+    #[serde(default)]
+    pub settled_by: Vec<String>,
 }
 
 impl NotGraded {
@@ -128,6 +134,8 @@ pub struct SubmissionResult {
     pub problem: String,
     /// A path: from the workspace's root under `grade`, and as typed under `test`.
     pub submission: String,
+    /// Under `grade`, the file that was run.
+    pub entry: Option<String>,
     pub contestant: Option<String>,
     pub language: Option<String>,
     pub verdict: Verdict,

@@ -21,6 +21,8 @@ pub struct Order {
     pub path: PathBuf,
     /// The folder stands for files that a job listed.
     pub is_listed: bool,
+    /// The file in that folder that runs, if it has been chosen.
+    pub entry: Option<PathBuf>,
     pub label: String,
     pub language: Option<String>,
     pub effort: Effort,

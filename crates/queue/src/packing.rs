@@ -183,6 +183,13 @@ fn order_for(
 pub fn submission(source: &Source) -> io::Result<(Contents, PathBuf)> {
     let path = match source {
         Source::Path(place) => &place.path,
+        Source::Selection(selection) => {
+            let contents = selection
+                .files
+                .iter()
+                .map(|(name, it)| (Path::new("files").join(name), Content::At(it.clone())));
+            return Ok((contents.collect(), "files".into()));
+        }
         Source::Files(files) => {
             let only = files.keys().next().filter(|_| files.len() == 1);
             let named = |name: &Path| Path::new("files").join(lossy(name));

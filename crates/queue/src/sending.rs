@@ -102,6 +102,11 @@ impl Sender {
             archive: connection.upload(&archive)?,
             path,
             is_listed: matches!(&submission.source, Source::Files(files) if files.len() > 1),
+            entry: if let Source::Selection(it) = &submission.source {
+                Some(it.entry.clone())
+            } else {
+                None
+            },
             label: submission.label.chars().take(LONGEST_LABEL).collect(),
             language: submission.language.as_deref().or(chosen).map(str::to_owned),
             effort,

@@ -1,10 +1,11 @@
 //! Turns a job back into a problem and a submission.
 
+use std::collections::BTreeMap;
 use std::io;
 use std::path::Path;
 use std::sync::Arc;
 
-use judge_build::{FileTree, Source};
+use judge_build::{Selection, Source};
 use judge_cache::{Cache, Scratch};
 use judge_engine::{
     Defaults, Judge, Overrides, PrepareError, ProblemCopy, ProblemRequest, ProblemSource, Snapshot,
@@ -107,16 +108,20 @@ pub fn snapshot(
 }
 
 /// Each counts, even one that in someone's folder would be taken for a backup or a test.
-pub fn listed_files(folder: &Path) -> io::Result<Source> {
-    let mut files = FileTree::new();
-    for entry in WalkDir::new(folder) {
-        let entry = entry?;
-        if entry.file_type().is_file() {
-            let name = entry.path().strip_prefix(folder).unwrap_or(entry.path());
-            files.insert(name.to_owned(), Blob::open(entry.path())?);
+pub fn listed_files(folder: &Path, entry: Option<&Path>) -> io::Result<Source> {
+    let mut files = BTreeMap::new();
+    for found in WalkDir::new(folder) {
+        let found = found?;
+        if found.file_type().is_file() {
+            let name = found.path().strip_prefix(folder).unwrap_or(found.path());
+            files.insert(name.to_owned(), found.path().to_owned());
         }
     }
-    Ok(Source::Files(files))
+    if let Some(entry) = entry {
+        return Ok(Source::Selection(Selection { files, entry: entry.to_owned() }));
+    }
+    let opened = files.into_iter().map(|(name, path)| Ok((name, Blob::open(&path)?)));
+    opened.collect::<io::Result<_>>().map(Source::Files)
 }
 
 pub fn fetch(connection: &Connection, cache: &Cache, name: &str) -> Result<Scratch, Setback> {

@@ -160,8 +160,8 @@ impl<'a> Worker<'a> {
             NamedPath { path: inside(folder.path(), &order.path)?, name: (&order.label).into() };
         let mut submission =
             Submission { language: order.language.clone(), ..Submission::at(place.clone()) };
-        if order.is_listed {
-            submission.source = unpacking::listed_files(&place.path)?;
+        if order.is_listed || order.entry.is_some() {
+            submission.source = unpacking::listed_files(&place.path, order.entry.as_deref())?;
         }
         let stored_results = StoredResults::unless_fresh(self.fresh || order.problem.fresh);
         let options =

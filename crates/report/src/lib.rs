@@ -5,6 +5,7 @@
 pub mod csv;
 mod entrants;
 pub mod generated;
+pub mod handed_in;
 pub mod html;
 pub mod junit;
 pub mod pages;

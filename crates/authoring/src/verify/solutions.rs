@@ -126,7 +126,7 @@ fn leave_out(expected: &Expectation, reason: &str, audit: &mut Audit) {
     let message = format!("was not checked: {reason}");
     audit.findings.push(Finding::new(Kind::SolutionNotChecked, &expected.solution, message));
     let file = expected.solution.to_string();
-    audit.not_graded.push(NotGraded { file, reason: reason.to_owned(), contestant: None });
+    audit.not_graded.push(NotGraded { file, reason: reason.to_owned(), ..NotGraded::default() });
 }
 
 /// Of a solution whose score might have been higher, had it been run on more tests.

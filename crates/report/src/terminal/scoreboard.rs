@@ -57,16 +57,31 @@ impl Renderer {
         let is_shown = |(index, file): &(usize, &NotGraded)| {
             self.verbose()
                 || *index < MOST_NOT_GRADED
+                || file.unclear
                 || file.contestant.as_deref().is_some_and(|name| with_gaps.contains(name))
         };
         let shown: Vec<_> = files.iter().enumerate().filter(is_shown).collect();
         let mut text = format!("{}\n", paint(WARNING, "Not graded"));
-        for (_, NotGraded { file, reason, .. }) in &shown {
-            text += &self.located("  ", Some(paint(BOLD, escape(file))), &escape(reason), 4);
+        for (_, file) in &shown {
+            text += &self.set_aside(file);
         }
         if shown.len() < files.len() {
             let rest = counted(files.len() - shown.len(), "more file");
             text += &format!("  {}\n", paint(DIM, format!("-v lists {rest}")));
+        }
+        text
+    }
+
+    /// The lines are not wrapped, so that they can be copied.
+    pub fn set_aside(&self, file: &NotGraded) -> String {
+        let mut text =
+            self.located("  ", Some(paint(BOLD, escape(&file.file))), &escape(&file.reason), 4);
+        for (index, line) in file.settled_by.iter().enumerate().filter(|_| file.unclear) {
+            text += &format!(
+                "    {} {}\n",
+                paint(DIM, if index == 0 { "add to intake.toml:" } else { "                or:" }),
+                escape(line)
+            );
         }
         text
     }
@@ -129,7 +144,13 @@ impl Renderer {
         if entrants.iter().any(|entrant| entrant.incomplete) {
             let sign = paint(style::of_verdict(Verdict::Je), INCOMPLETE);
             let may = if is_higher_better(problems) { "be higher" } else { "change" };
-            let meaning = format!("incomplete: a judge error (JE) has no score, so it may {may}");
+            let is_unclear = report.not_graded.iter().any(|it| it.unclear);
+            let what = if is_unclear {
+                "unclear work or a judge error (JE)"
+            } else {
+                "a judge error (JE)"
+            };
+            let meaning = format!("incomplete: {what} has no score, so it may {may}");
             text += &note(&sign, &meaning);
         }
         if text.is_empty() { text } else { format!("\n{text}") }

@@ -32,7 +32,13 @@ impl Renderer {
         if self.detail == Detail::Quiet {
             return self.headline(result);
         }
-        let about = [Some(&result.problem), result.language.as_ref()];
+        let entry = result
+            .entry
+            .as_ref()
+            .filter(|it| **it != result.submission)
+            .and_then(|it| it.rsplit('/').next())
+            .map(str::to_owned);
+        let about = [Some(&result.problem), result.language.as_ref(), entry.as_ref()];
         let about: Vec<_> = about.into_iter().flatten().map(|word| escape(word)).collect();
         let about = paint(DIM, format!("({})", about.join(", ")));
         let heading = [paint(BOLD, escape(&result.submission)), about];

@@ -113,7 +113,7 @@ export function scoreboardView() {
   const legend = [
     gaps.size > 0 && make("span", "", `– ${[...gaps].sort().join(", or ")}`),
     contestants.some((one) => one.incomplete) &&
-      make("span", "", `${sign} a `, badge("JE"), ` has no score, so the total may ${effect}`),
+      make("span", "", `${sign} a `, badge("JE"), ` or unclear work has no score, so the total may ${effect}`),
     ...scoreNotes(all.filter((one) => one.counted)),
     lowest && make("span", "", `Lower is better for ${lowest}, where only an accepted submission has a score.`),
     lowest && make("span", "", isRanked ? "Ranks go by problems solved, then by the lowest total." : "Such totals give no ranks."),

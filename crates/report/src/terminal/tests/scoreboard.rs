@@ -23,7 +23,7 @@ fn the_table_shows_gaps_judge_errors_and_which_submission_counted() {
     ];
     let mut report = report(&["fire-net", "sum"], results);
     let (file, reason) = ("ada/notes.txt".to_owned(), "matches no problem".to_owned());
-    report.not_graded.push(NotGraded { file, reason, contestant: None });
+    report.not_graded.push(NotGraded { file, reason, ..NotGraded::default() });
     assert_shows(
         normal().scoreboard(&report) + &normal().conditions(&report),
         "
@@ -67,6 +67,8 @@ fn a_long_list_of_files_not_graded_keeps_those_that_leave_a_gap() {
     let results = handed_in.map(|(contestant, problem)| entry(contestant, problem, &[Ac]));
     let mut report = report(&["max", "sum"], results.to_vec());
     let file = |name: &str, file: String| NotGraded {
+        unclear: false,
+        settled_by: Vec::new(),
         file,
         reason: "unknown".to_owned(),
         contestant: Some(name.to_owned()),

@@ -42,7 +42,12 @@ fn no_text_from_a_user_emits_a_code_or_forges_a_line() {
             }
         });
     let mut report = report(&[HOSTILE], results.to_vec());
-    report.not_graded.push(NotGraded { file: text(), reason: text(), contestant: None });
+    report.not_graded.push(NotGraded {
+        file: text(),
+        reason: text(),
+        settled_by: vec![text()],
+        ..NotGraded::default()
+    });
 
     for (detail, columns) in [(Detail::Quiet, 1), (Detail::Normal, 40), (Detail::Verbose, 200)] {
         let mut renderer = Renderer::new(detail, columns);

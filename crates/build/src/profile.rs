@@ -1,0 +1,149 @@
+//! What a source says about its place in a program, for whoever must pick the programs out of a heap of files.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use judge_files::Blob;
+
+use crate::Languages;
+use crate::catalog::Family;
+use crate::declarations::{Outline, defines_main};
+use crate::imports::imports;
+use crate::layout::stem;
+use crate::lexer::{is_name, tails, tokens, unquoted};
+use crate::tree::{extension, is_code, text};
+
+const MOST_TEXT: u64 = 1 << 20;
+const TEST_FRAMEWORKS: [&str; 8] =
+    ["junit", "testng", "unittest", "pytest", "gtest", "catch2", "doctest", "jest"];
+
+#[derive(Debug, Default)]
+pub struct Profile {
+    /// The same for sources that can be built together.
+    pub family: String,
+    pub form: Form,
+    pub has_main: bool,
+    pub reads_input: bool,
+    pub uses_test_framework: bool,
+    /// Files that it may mean, from its own folder or one above.
+    pub imports: Vec<PathBuf>,
+    /// What other sources can use without naming its file, and what it uses so.
+    pub provides: BTreeSet<String>,
+    pub needs: BTreeSet<String>,
+    /// Its string literals, which may name data files.
+    pub strings: BTreeSet<String>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Form {
+    /// It runs from its first line.
+    Script,
+    /// It needs a main.
+    Compiled,
+    /// As `Compiled`, and it is built with the sources around it that have no main.
+    InPackage,
+    Header,
+    /// An executable, or a source that only `--language` can name.
+    #[default]
+    Opaque,
+}
+
+impl Languages {
+    /// `None` unless `name` is that of a source or a header, or the file at `path` is an executable.
+    pub fn profile(&self, name: &Path, path: &Path) -> Option<Profile> {
+        let language = self.of_file(name);
+        if language.is_none() && !is_code(name) {
+            return self.recognizes(path).then(|| Profile { has_main: true, ..Profile::default() });
+        }
+        // A file that cannot be read is for its build to refuse.
+        let source: Blob = Blob::open(path)
+            .and_then(|it| it.into_text().head(MOST_TEXT))
+            .unwrap_or_default()
+            .into();
+        let Some(family) = language.map_or(Some(Family::Cpp), |it| it.family) else {
+            let family = extension(name).unwrap_or_default().to_lowercase();
+            return Some(Profile {
+                family,
+                form: Form::InPackage,
+                has_main: stem(name).eq_ignore_ascii_case("main"),
+                ..Profile::default()
+            });
+        };
+        let text = text(&source);
+        let words = tokens(&text, family);
+        let form = match family {
+            _ if language.is_none() => Form::Header,
+            Family::Python | Family::JavaScript => Form::Script,
+            Family::Go | Family::Kotlin => Form::InPackage,
+            _ => Form::Compiled,
+        };
+        let has_main = defines_main(&source, Some(family));
+        let names = || words.iter().filter(|it| is_name(it)).map(|it| it.to_string());
+        // A header is not built without the source of its name.
+        let own_header = format!("#{}", stem(name));
+        let (provides, mut needs): (BTreeSet<_>, BTreeSet<_>) = match family {
+            Family::Java => (
+                Outline::of(&text, family).types.into_iter().collect(),
+                names().filter(|it| it.starts_with(char::is_uppercase)).collect(),
+            ),
+            Family::C | Family::Cpp => {
+                let defined = defined_functions(&words);
+                let called = tails(&words).filter(|at| {
+                    at.get(1) == Some(&"(") && is_name(at[0]) && !defined.contains(at[0])
+                });
+                let called = called.map(|at| at[0].to_owned());
+                match form {
+                    Form::Header => (BTreeSet::new(), [own_header].into()),
+                    _ if has_main => (BTreeSet::new(), called.collect()),
+                    _ => (defined.iter().cloned().chain([own_header]).collect(), called.collect()),
+                }
+            }
+            _ => Default::default(),
+        };
+        needs.retain(|name| !provides.contains(name));
+        let is_import = |line: &&str| {
+            ["import", "from", "#include", "require("].iter().any(|it| line.contains(it))
+        };
+        let mut imported = text
+            .lines()
+            .filter(is_import)
+            .flat_map(|line| line.split(|c: char| !c.is_alphanumeric()));
+        Some(Profile {
+            family: if family == Family::C { Family::Cpp } else { family }.name(),
+            form,
+            has_main,
+            reads_input: words.iter().any(|it| ["input", "stdin"].contains(it)),
+            uses_test_framework: imported.any(|word| TEST_FRAMEWORKS.contains(&word)),
+            imports: if family == Family::Java {
+                Vec::new()
+            } else {
+                imports(name, &text, family).into_iter().map(|(_, it)| it).collect()
+            },
+            provides,
+            needs,
+            strings: words
+                .iter()
+                .filter_map(|it| unquoted(it))
+                .filter(|it| it.len() < 256)
+                .map(Into::into)
+                .collect(),
+        })
+    }
+}
+
+/// Those of C or C++ code that lie outside all braces, and are no members.
+fn defined_functions(words: &[&str]) -> BTreeSet<String> {
+    let (mut depth, mut defined) = (0, BTreeSet::new());
+    for at in tails(words) {
+        match at {
+            ["{", ..] => depth += 1,
+            ["}", ..] => depth -= 1,
+            [before, name, "(", rest @ ..] if depth == 0 && *before != ":" && is_name(name) => {
+                let end = rest.iter().take(1000).find(|word| ["{", ";"].contains(word));
+                defined.extend((end == Some(&"{")).then(|| name.to_string()));
+            }
+            _ => {}
+        }
+    }
+    defined
+}

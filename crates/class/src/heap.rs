@@ -1,0 +1,245 @@
+//! All the files of one hand-in, with what each is for and which others it uses.
+
+use std::collections::{BTreeSet, HashMap};
+use std::path::{Component, Path, PathBuf};
+
+use judge_build::{Form, Profile};
+use judge_files::resolved;
+
+use crate::ProblemPlace;
+use crate::search::Search;
+use crate::tree::{Item, Kind, Room, stem};
+
+/// A file or folder that was handed in, with the name that its author gave it. With none, its entries are at the top.
+pub type Upload = (String, Item);
+
+pub struct File<'a> {
+    pub item: &'a Item,
+    /// Within the hand-in. An archive is a folder there.
+    pub place: PathBuf,
+    pub profile: Option<&'a Profile>,
+    /// Why a folder, an archive or a link was not read.
+    pub obstacle: Option<String>,
+    /// The problem that intake.toml gives it to.
+    pub assigned: Option<&'a ProblemPlace>,
+    /// The problem that it is named after.
+    pub named: Option<&'a ProblemPlace>,
+    pub scope: Option<Scope<'a>>,
+    /// By their index.
+    pub uses: BTreeSet<usize>,
+}
+
+/// The innermost folder around a file that is for one problem.
+#[derive(Clone)]
+pub struct Scope<'a> {
+    pub problem: &'a ProblemPlace,
+    pub folder: &'a Item,
+    pub place: PathBuf,
+}
+
+#[derive(Default)]
+pub struct Heap<'a> {
+    pub files: Vec<File<'a>>,
+    /// Each with the reason.
+    pub ignored: Vec<(&'a Item, &'static str)>,
+    /// By their place.
+    pub folders: HashMap<PathBuf, &'a Item>,
+}
+
+impl File<'_> {
+    pub fn name(&self) -> &str {
+        self.place.file_name().and_then(|it| it.to_str()).unwrap_or_default()
+    }
+
+    pub fn stem(&self) -> &str {
+        stem(self.name())
+    }
+
+    pub fn folder(&self) -> &Path {
+        self.place.parent().unwrap_or(Path::new(""))
+    }
+
+    pub fn form(&self) -> Option<Form> {
+        self.profile.map(|it| it.form)
+    }
+
+    pub fn has_main(&self) -> bool {
+        self.profile.is_some_and(|it| it.has_main)
+    }
+}
+
+pub const IGNORED: &str = "intake.toml says to ignore it";
+
+struct Reading<'a, 's> {
+    search: &'s Search<'a>,
+    contestant: &'s [&'s str],
+    problem: Option<&'a ProblemPlace>,
+    room: Room,
+    /// Links may lead to files in this folder.
+    home: Option<PathBuf>,
+}
+
+impl<'a> Heap<'a> {
+    /// `contestant` is its author's names, and `problem` what it was handed in for.
+    pub fn read(
+        search: &Search<'a>,
+        uploads: &'a [Upload],
+        contestant: &[&str],
+        problem: Option<&'a ProblemPlace>,
+    ) -> Self {
+        let mut heap = Self::default();
+        let mut reading =
+            Reading { search, contestant, problem, room: Room::default(), home: None };
+        for (name, item) in uploads {
+            reading.home = (item.kind == Kind::Folder).then(|| resolved(&item.path));
+            heap.add(&reading, item, name.into(), None);
+        }
+        heap.link();
+        heap
+    }
+
+    fn add(
+        &mut self,
+        reading: &Reading<'a, '_>,
+        item: &'a Item,
+        place: PathBuf,
+        scope: Option<&Scope<'a>>,
+    ) {
+        let search = reading.search;
+        let name = place.file_name().and_then(|it| it.to_str()).unwrap_or_default();
+        let named =
+            search.problem_with_id(if item.kind == Kind::Folder { name } else { stem(name) });
+        let assigned = search.decisions.problem(reading.contestant, &place);
+        let problem = assigned.or(named).or(scope.map(|it| it.problem));
+        let is_outputs = reading.problem.or(problem).is_some_and(|it| search.takes_outputs(it));
+        let obstacle = match item.kind {
+            Kind::Clutter(reason) => return self.ignored.push((item, reason)),
+            _ if search.decisions.ignores(&item.shown) => {
+                return self.ignored.push((item, IGNORED));
+            }
+            Kind::Link
+                if item.path.is_file()
+                    && reading.home.iter().any(|it| resolved(&item.path).starts_with(it)) =>
+            {
+                None
+            }
+            Kind::Link => Some(
+                "it is a link that leads to no file of its author's, and is not followed".into(),
+            ),
+            Kind::File => None,
+            // They may be large, and are read where they are.
+            Kind::Archive if is_outputs && crate::tree::has_extension(&item.name, "zip") => None,
+            Kind::Folder | Kind::Archive => match search.tree.entries_within(item, &reading.room) {
+                Ok([]) if item.kind == Kind::Archive => Some("it is empty".into()),
+                Ok(entries) => {
+                    let own = assigned.or(named).map(|problem| Scope {
+                        problem,
+                        folder: item,
+                        place: place.clone(),
+                    });
+                    for entry in entries {
+                        self.add(reading, entry, place.join(&entry.name), own.as_ref().or(scope));
+                    }
+                    self.folders.insert(place, item);
+                    return;
+                }
+                Err(reason) => Some(reason),
+            },
+        };
+        let profile = (obstacle.is_none() && item.kind != Kind::Archive)
+            .then(|| search.tree.profile(item, name))
+            .flatten();
+        self.files.push(File {
+            item,
+            place,
+            profile,
+            obstacle,
+            assigned,
+            named,
+            scope: scope.cloned(),
+            uses: BTreeSet::new(),
+        });
+    }
+
+    /// A name means the nearest file that has it, and of those the one with the shortest path: not `util (1).c`.
+    fn link(&mut self) {
+        let mut sources = Vec::from_iter(
+            self.files.iter().enumerate().filter_map(|(at, it)| Some((at, it, it.profile?))),
+        );
+        sources.sort_by_key(|(_, file, _)| file.place.as_os_str().len());
+        let by_place: HashMap<_, _> =
+            sources.iter().map(|(at, file, _)| (&*file.place, *at)).collect();
+        let (mut providers, mut mains) = (HashMap::new(), HashMap::<_, Vec<_>>::new());
+        for (at, file, profile) in &sources {
+            for (folder, name) in file
+                .folder()
+                .ancestors()
+                .flat_map(|it| profile.provides.iter().map(move |name| (it, name)))
+            {
+                providers.entry((folder, &profile.family, name)).or_insert(*at);
+            }
+            if profile.form == Form::InPackage && profile.has_main {
+                file.folder()
+                    .ancestors()
+                    .for_each(|it| mains.entry((it, &profile.family)).or_default().push(*at));
+            }
+        }
+        let mut packages = HashMap::<_, Vec<_>>::new();
+        for (at, file, profile) in sources.iter().filter(|(.., it)| {
+            it.form == Form::InPackage && !it.has_main && !it.uses_test_framework
+        }) {
+            let nearest =
+                file.folder().ancestors().find_map(|it| mains.get(&(it, &profile.family)));
+            nearest
+                .into_iter()
+                .flatten()
+                .for_each(|main| packages.entry(*main).or_default().push(*at));
+        }
+        let uses = sources.iter().map(|(at, file, profile)| {
+            let folders = || file.folder().ancestors();
+            let imported = profile
+                .imports
+                .iter()
+                .filter_map(|name| folders().find_map(|it| by_place.get(&*joined(it, name))));
+            let needed = profile.needs.iter().filter_map(|name| {
+                folders().find_map(|it| providers.get(&(it, &profile.family, name)))
+            });
+            let beside = packages.get(at);
+            (
+                *at,
+                imported
+                    .chain(needed)
+                    .chain(beside.into_iter().flatten())
+                    .copied()
+                    .filter(|it| it != at)
+                    .collect(),
+            )
+        });
+        for (at, used) in Vec::from_iter(uses) {
+            self.files[at].uses = used;
+        }
+    }
+
+    /// With all that they use, directly or through each other.
+    pub fn reach(&self, starts: impl IntoIterator<Item = usize>) -> BTreeSet<usize> {
+        let (mut reached, mut waiting) = (BTreeSet::new(), Vec::from_iter(starts));
+        while let Some(at) = waiting.pop() {
+            if reached.insert(at) {
+                waiting.extend(&self.files[at].uses);
+            }
+        }
+        reached
+    }
+}
+
+fn joined(folder: &Path, name: &Path) -> PathBuf {
+    let mut path = folder.to_owned();
+    for part in name.components() {
+        match part {
+            Component::ParentDir => _ = path.pop(),
+            Component::CurDir => {}
+            part => path.push(part),
+        }
+    }
+    path
+}

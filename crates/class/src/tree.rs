@@ -1,0 +1,223 @@
+//! Files, folders and archives, each read at most once.
+
+use std::cell::{Cell, OnceCell, RefCell};
+use std::fs::File;
+use std::io::BufReader;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use judge_build::{Form, Languages, Profile};
+use judge_cache::Cache;
+use judge_files::{is_clutter, resolved};
+use judge_formats::archive::unpack;
+use judge_model::{ByteSize, Diagnostic, natural_order};
+use zip::ZipArchive;
+
+use crate::labels;
+use crate::names::name_of;
+
+/// Of one hand-in's archives together.
+const MOST_UNPACKED: ByteSize = ByteSize::mib(256);
+/// An archive that may be a whole class's can hold more, up to this many times its own size.
+const MOST_GROWTH: u64 = 20;
+const DEEPEST_ARCHIVE: usize = 3;
+
+pub type Item = Rc<Node>;
+
+#[derive(Debug)]
+pub struct Node {
+    pub name: String,
+    pub kind: Kind,
+    /// In the cache, for what was unpacked.
+    pub path: PathBuf,
+    /// As in `class.zip/ada/sum.py`.
+    pub shown: PathBuf,
+    /// How many archives it lies in.
+    pub depth: usize,
+    entries: OnceCell<Result<Vec<Item>, String>>,
+    profile: OnceCell<Option<Profile>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    File,
+    Folder,
+    Archive,
+    Link,
+    /// Nobody's work, for this reason.
+    Clutter(&'static str),
+}
+
+impl Node {
+    /// A folder's name, or a file's less its extension.
+    pub fn stem(&self) -> &str {
+        if self.kind == Kind::Folder { &self.name } else { stem(&self.name) }
+    }
+
+    pub fn is_container(&self) -> bool {
+        matches!(self.kind, Kind::Folder | Kind::Archive)
+    }
+}
+
+pub fn stem(name: &str) -> &str {
+    let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
+    stem.strip_suffix(".tar").unwrap_or(stem)
+}
+
+/// `list` is in lower case, and separated by spaces.
+pub fn has_extension(name: &str, list: &str) -> bool {
+    name.rsplit_once('.')
+        .is_some_and(|(_, found)| list.split(' ').any(|it| found.eq_ignore_ascii_case(it)))
+}
+
+/// What one hand-in may still unpack.
+pub struct Room(Cell<u64>);
+
+impl Default for Room {
+    fn default() -> Self {
+        Self(MOST_UNPACKED.0.into())
+    }
+}
+
+pub struct Tree<'a> {
+    pub cache: &'a Cache,
+    pub languages: &'a Languages,
+    /// Whether judge itself writes this file or folder.
+    pub is_report: &'a dyn Fn(&Path) -> bool,
+    /// Of the cache, and so nobody's fault among those who handed in.
+    pub fault: RefCell<Option<Diagnostic>>,
+}
+
+impl Tree<'_> {
+    /// What the user named, which is never clutter and may be reached through a link.
+    pub fn root(&self, path: &Path) -> Item {
+        let name = name_of(&if path.is_dir() { resolved(path) } else { path.to_owned() });
+        let kind = if path.is_dir() { Kind::Folder } else { kind_of(path, &name) };
+        node(name, kind, path.to_owned(), path.to_owned(), 0)
+    }
+
+    /// Of a folder, or of an archive that may be a class's. The error is a reason for not grading it.
+    pub fn entries<'n>(&self, item: &'n Node) -> Result<&'n [Item], String> {
+        item.entries.get_or_init(|| self.list(item)).as_deref().map_err(Clone::clone)
+    }
+
+    /// As [`Self::entries`], within one hand-in.
+    pub fn entries_within<'n>(
+        &self,
+        item: &'n Node,
+        Room(room): &Room,
+    ) -> Result<&'n [Item], String> {
+        if item.kind == Kind::Archive {
+            room.set(room.get().checked_sub(unpacked_size(&item.path)).ok_or_else(too_large)?);
+        }
+        self.entries(item)
+    }
+
+    /// `name` is the one that its author gave it.
+    pub fn profile<'n>(&self, item: &'n Node, name: &str) -> Option<&'n Profile> {
+        let read = || self.languages.profile(name.as_ref(), &item.path);
+        matches!(item.kind, Kind::File | Kind::Link)
+            .then(|| item.profile.get_or_init(read).as_ref())?
+    }
+
+    pub fn is_source(&self, item: &Node) -> bool {
+        let name = labels::upload_name(&item.name);
+        item.kind == Kind::File
+            && self.profile(item, name).is_some_and(|it| it.form != Form::Header)
+    }
+
+    fn list(&self, item: &Node) -> Result<Vec<Item>, String> {
+        let (folder, depth) = match item.kind {
+            Kind::Folder => (item.path.clone(), item.depth),
+            Kind::Archive => (self.unpacked(item)?, item.depth + 1),
+            _ => return Ok(Vec::new()),
+        };
+        let unreadable = |error| format!("it cannot be read: {error}");
+        let mut entries = Vec::new();
+        for entry in folder.join(".").read_dir().map_err(unreadable)? {
+            let own = entry.map_err(unreadable)?.file_name();
+            let (path, name) = (folder.join(&own), name_of(own.as_ref()));
+            let kind = match why_clutter(&path, &name) {
+                Some(reason) => Kind::Clutter(reason),
+                None if depth == 0 && (self.is_report)(&path) => Kind::Clutter("judge writes it"),
+                None => kind_of(&path, &name),
+            };
+            entries.push(node(name, kind, path, item.shown.join(own), depth));
+        }
+        entries.sort_by(|a, b| natural_order(&a.name, &b.name));
+        Ok(entries)
+    }
+
+    fn unpacked(&self, archive: &Node) -> Result<PathBuf, String> {
+        if archive.depth >= DEEPEST_ARCHIVE {
+            return Err(format!("archives are nested deeper than the limit of {DEEPEST_ARCHIVE}"));
+        }
+        if !has_extension(&archive.name, "zip") {
+            return Err("of archives, only zips are opened".into());
+        }
+        let stored = archive.path.metadata().map_or(0, |file| file.len());
+        if unpacked_size(&archive.path) > MOST_UNPACKED.0.max(stored.saturating_mul(MOST_GROWTH)) {
+            return Err(too_large());
+        }
+        unpack(&archive.path, self.cache).map_err(|error| {
+            match error.file.as_ref().and_then(|file| file.strip_prefix(&archive.path).ok()) {
+                Some(inner) if inner.as_os_str().is_empty() => format!("it {}", error.message),
+                Some(inner) => format!("its {} {}", inner.display(), error.message),
+                None => self.fault.borrow_mut().get_or_insert(error.clone()).message.clone(),
+            }
+        })
+    }
+}
+
+fn node(name: String, kind: Kind, path: PathBuf, shown: PathBuf, depth: usize) -> Item {
+    Rc::new(Node {
+        name,
+        kind,
+        path,
+        shown,
+        depth,
+        entries: OnceCell::new(),
+        profile: OnceCell::new(),
+    })
+}
+
+fn kind_of(path: &Path, name: &str) -> Kind {
+    match path.symlink_metadata() {
+        Ok(found) if found.is_symlink() => Kind::Link,
+        Ok(found) if found.is_dir() => Kind::Folder,
+        Ok(found) if !found.is_file() => Kind::Clutter("it is not a regular file"),
+        _ if has_extension(name, "zip 7z bz2 gz rar tar tgz xz") => Kind::Archive,
+        _ => Kind::File,
+    }
+}
+
+fn why_clutter(path: &Path, name: &str) -> Option<&'static str> {
+    // Some people have one name, and platforms write a dot for the other.
+    let is_person =
+        name.starts_with(". ") || (!name.starts_with("._") && labels::read(name, true).is_some());
+    if is_clutter(name.as_ref()) && !is_person {
+        return Some("it is hidden, or an editor or a system left it");
+    }
+    let has_beside = |name| path.with_file_name(name).exists();
+    let is_tooling = match name {
+        "CMakeFiles" | "node_modules" => true,
+        // Not the whole of Python's virtual environment, which may be the project's own folder.
+        "bin" | "lib" | "lib64" | "Lib" | "Scripts" => has_beside("pyvenv.cfg"),
+        "target" => has_beside("Cargo.toml"),
+        _ => false,
+    };
+    (is_tooling && path.is_dir()).then_some("a build tool put it there")
+}
+
+fn too_large() -> String {
+    format!("unpacking it would pass the limit of {MOST_UNPACKED}")
+}
+
+/// What a zip takes on disk, with a block for each file. 0 if it is damaged.
+/// It is what the zip says, and the zip crate reads no entry past that.
+fn unpacked_size(path: &Path) -> u64 {
+    let Ok(file) = File::open(path) else { return 0 };
+    let Ok(archive) = ZipArchive::new(BufReader::new(file)) else { return 0 };
+    let sizes = (0..archive.len()).filter_map(|index| archive.by_index_data(index).ok());
+    sizes.fold(0, |sum, entry| sum.saturating_add(entry.size()).saturating_add(4096))
+}

@@ -1,0 +1,120 @@
+//! `judge intake`, which is also the first step of `judge grade`.
+
+use std::path::{Path, PathBuf};
+
+use judge_class::{Aside, Found, Intake, IntakeOptions, ProblemPlace, Problems, Standing};
+use judge_engine::Overrides;
+use judge_model::{Diagnostic, NotGraded, Severity};
+use judge_report::handed_in::{self, Listed, Listing};
+
+use crate::console::Console;
+use crate::exit::{Abort, Exit};
+use crate::report_files::ReportFiles;
+use crate::session::Session;
+
+#[derive(clap::Args)]
+#[group(id = "intake")]
+pub struct Arguments {
+    /// Files, folders, archives, or a learning platform's downloads [default: the workspace's submissions folder]
+    #[arg(value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
+    /// Everything found is for this problem, an id, a folder or an archive
+    #[arg(short, long)]
+    problem: Option<PathBuf>,
+    /// The submissions' language, whatever their extension
+    #[arg(long, value_name = "NAME")]
+    pub language: Option<String>,
+}
+
+pub struct Taken {
+    pub places: Vec<ProblemPlace>,
+    pub problems: Problems,
+    pub intake: Intake,
+}
+
+pub fn run(arguments: &Arguments, console: &Console) -> Result<Exit, Abort> {
+    let session = Session::open(console)?;
+    let Taken { intake, .. } =
+        take(arguments, &session, &Overrides::default(), &ReportFiles::default(), console)?;
+    let label = |path: &Path| session.workspace.label(path);
+    let listed = |it: &Found| Listed {
+        contestant: it.contestant.clone(),
+        id: it.id.clone(),
+        problem: it.problem.clone(),
+        files: it.files.iter().map(|it| label(it)).collect(),
+        entry: it.entry.as_deref().map(label),
+    };
+    let (unclear, ignored): (Vec<_>, Vec<_>) =
+        intake.asides.iter().partition(|it| it.standing == Standing::Unclear);
+    let shown = |all: &[&Aside]| Vec::from_iter(all.iter().map(|it| not_graded(&session, it)));
+    let listing = Listing {
+        submissions: intake.submissions.iter().map(listed).collect(),
+        is_clutter: ignored.iter().map(|it| it.standing == Standing::Clutter).collect(),
+        ignored: shown(&ignored),
+        unclear: shown(&unclear),
+        contestants: intake.contestants.into_iter().collect(),
+    };
+    console.show(|renderer| handed_in::render(renderer, console.detail, &listing));
+    console.document(&listing);
+    Ok(if listing.unclear.is_empty() { Exit::Success } else { Exit::NotAccepted })
+}
+
+pub fn take(
+    arguments: &Arguments,
+    session: &Session,
+    overrides: &Overrides,
+    reports: &ReportFiles,
+    console: &Console,
+) -> Result<Taken, Abort> {
+    let (workspace, language) = (&session.workspace, arguments.language.as_deref());
+    language
+        .map(|name| session.loader.languages.check_name(name))
+        .transpose()
+        .map_err(Diagnostic::error)?;
+    let only_problem =
+        arguments.problem.as_ref().map(|name| workspace.problem_named(name)).transpose()?;
+    if workspace.root.is_none() && (only_problem.is_none() || arguments.paths.is_empty()) {
+        let message = "there is no judge.toml in this folder or above it; \
+                       start a workspace with `judge init`, or use `judge grade PATH -p PROBLEM`";
+        return Err(Diagnostic::error(message).into());
+    }
+    let places = only_problem.clone().map_or_else(|| workspace.problems.clone(), |it| vec![it]);
+    // Only their settings. A broken problem costs only its own submissions, unless it is the one that was asked for.
+    let load = |place: &ProblemPlace| {
+        let (request, mut warnings) = (workspace.request(place, overrides.clone()), Vec::new());
+        let loaded = session.loader.load(&request, &mut warnings).and_then(|mut problem| {
+            session.require_tests(place, &problem)?;
+            request.make_gradable(&mut problem).map(|()| problem)
+        });
+        console.report_all(warnings);
+        match loaded {
+            Err(error) if only_problem.is_some() => Err(error),
+            loaded => Ok((place.id.clone(), loaded)),
+        }
+    };
+    let problems: Problems = places.iter().map(load).collect::<Result<_, _>>()?;
+    let options = IntakeOptions {
+        paths: &arguments.paths,
+        only_problem: only_problem.as_ref(),
+        language,
+        is_report: &|path| reports.owns(path),
+    };
+    let intake = Intake::gather(workspace, &session.loader, &problems, &options)?;
+    for (id, error) in problems.iter().filter_map(|(id, it)| Some((id, it.as_ref().err()?))) {
+        let is_needed = intake.submissions.iter().any(|it| it.problem == *id);
+        let severity = if is_needed { Severity::Error } else { Severity::Warning };
+        console.report(Diagnostic { severity, ..error.clone() });
+    }
+    console.report_all(intake.warnings.clone());
+    Ok(Taken { places, problems, intake })
+}
+
+pub fn not_graded(session: &Session, aside: &Aside) -> NotGraded {
+    NotGraded {
+        file: session.workspace.label(&aside.shown),
+        reason: aside.reason.clone(),
+        contestant: aside.contestant.clone(),
+        unclear: aside.standing == Standing::Unclear,
+        settled_by: aside.lines.clone(),
+    }
+}
