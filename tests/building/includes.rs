@@ -21,13 +21,17 @@ fn headers_are_followed_upwards_and_an_edit_to_one_counts() {
 }
 
 #[test]
-fn a_submission_sees_nothing_beside_it() {
+fn a_submission_sees_its_authors_headers_and_nobody_elses() {
     let folder = workspace(&[
         ("submissions/ada/sum.c", &format!("#include \"x.h\"\n{PRINT_X}")),
         ("submissions/ada/x.h", "#define X 3\n"),
     ]);
+    graded(&folder, "AC");
+    let folder = workspace(&[
+        ("submissions/ada/sum.c", &format!("#include \"../bo/x.h\"\n{PRINT_X}")),
+        ("submissions/bo/x.h", "#define X 3\n"),
+    ]);
     assert_has(&graded(&folder, "CE")["message"], "x.h");
-    tested(&folder, "submissions/ada/sum.c", "AC");
 }
 
 #[test]
