@@ -7,6 +7,7 @@ use judge_model::nearest;
 
 use crate::decisions::line;
 use crate::programs::{DOCUMENTS, Picking, Program};
+use crate::receipt::Receipt;
 use crate::tree::{Node, has_extension};
 
 #[derive(Clone, Debug)]
@@ -16,6 +17,8 @@ pub struct Aside {
     pub reason: String,
     pub standing: Standing,
     pub contestant: Option<String>,
+    /// Of the hand-in that it came in.
+    pub receipt: Receipt,
     /// Any one of these in intake.toml would settle it.
     pub lines: Vec<String>,
 }
@@ -36,6 +39,7 @@ impl Aside {
             reason: reason.into(),
             standing,
             contestant: None,
+            receipt: Receipt::default(),
             lines: Vec::new(),
         }
     }

@@ -118,12 +118,9 @@ impl Intake {
             intake.submissions.extend(
                 sorted.submissions.into_iter().map(|it| Found { contestant: name.clone(), ..it }),
             );
-            left.extend(
-                sorted
-                    .asides
-                    .into_iter()
-                    .map(|(it, problem)| (Aside { contestant: Some(name.clone()), ..it }, problem)),
-            );
+            left.extend(sorted.asides.into_iter().map(|(it, problem)| {
+                (Aside { contestant: Some(name.clone()), receipt: hand_in.receipt, ..it }, problem)
+            }));
             intake
                 .contestants
                 .extend(hand_in.uploads.iter().any(|(_, it)| is_wanted(&it.shown)).then_some(name));
@@ -152,9 +149,14 @@ impl Intake {
         intake.submissions.retain(|it| it.files.iter().any(|file| is_wanted(file)));
         intake.asides.retain(|it| is_wanted(&it.shown));
         intake.is_partial = count(&intake) < before;
-        // One path may lie within another.
+        // One path may lie within another. The members of a platform's group share their files.
         intake.submissions.retain(|it| {
-            seen.insert((resolved(it.entry.as_ref().unwrap_or(&it.shown)), it.problem.clone()))
+            let member = it.platform.map(|_| it.contestant.clone());
+            seen.insert((
+                resolved(it.entry.as_ref().unwrap_or(&it.shown)),
+                it.problem.clone(),
+                member,
+            ))
         });
         intake.submissions.sort_by(|a, b| {
             natural_order(&a.contestant, &b.contestant)
@@ -185,12 +187,13 @@ impl Intake {
         };
         let displaced = Vec::from_iter(self.submissions.extract_if(.., is_displaced));
         let mut placed: HashSet<_> = self.submissions.iter().flat_map(|it| &it.files).collect();
-        for Found { contestant, files, .. } in &displaced {
+        for Found { contestant, files, receipt, .. } in &displaced {
             self.asides.extend(files.iter().filter(|it| placed.insert(it)).map(|shown| Aside {
                 shown: shown.clone(),
                 reason: REASON.into(),
                 standing: Standing::Ignored,
                 contestant: Some(contestant.clone()),
+                receipt: *receipt,
                 lines: Vec::new(),
             }));
         }

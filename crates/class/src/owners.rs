@@ -9,9 +9,10 @@ use crate::asides::{Aside, Standing};
 use crate::decisions::line;
 use crate::heap::{IGNORED, Upload};
 use crate::identity::{Author, KnownBy};
-use crate::labels::{self, Content, Label, Platform};
 use crate::names::folder_name;
+use crate::platforms::Download;
 use crate::readings::Headcount;
+use crate::receipt::Receipt;
 use crate::search::Search;
 use crate::tree::{Item, Kind, Node, has_extension};
 use crate::{ProblemPlace, Result};
@@ -27,6 +28,15 @@ pub struct HandIn<'a> {
     pub typed: Vec<Item>,
     /// What its place says that it is for.
     pub problem: Option<&'a ProblemPlace>,
+    pub receipt: Receipt,
+}
+
+impl HandIn<'_> {
+    /// With nothing in it yet.
+    pub fn by(author: Author) -> Self {
+        let (uploads, typed) = (Vec::new(), Vec::new());
+        Self { author, uploads, typed, problem: None, receipt: Receipt::default() }
+    }
 }
 
 pub struct Owners<'a, 's> {
@@ -102,7 +112,6 @@ impl<'a, 's> Owners<'a, 's> {
 
     fn in_level(&mut self, entries: &[Item], level: Level<'a, '_>) -> Result<()> {
         let search = self.search;
-        let mut labelled = BTreeMap::<Author, HandIn>::new();
         let mut others = Vec::new();
         for entry in entries {
             if let Kind::Clutter(reason) = entry.kind {
@@ -111,30 +120,15 @@ impl<'a, 's> Owners<'a, 's> {
                 self.asides.push(Aside::new(entry, IGNORED, Standing::Clutter));
             } else if let Some(name) = search.decisions.owner(&entry.shown) {
                 self.hand_in(Author::named(name), entry, level.problem, true);
-            } else if let Some(Label { platform, student, id, content, .. }) = self.label_of(entry)
-            {
-                let download = entry.shown.parent().unwrap_or(Path::new("")).to_owned();
-                let author = Author {
-                    name: student.into(),
-                    known_by: KnownBy::Label { platform, id: id.into(), download },
-                };
-                let blank = || HandIn {
-                    author: author.clone(),
-                    uploads: Vec::new(),
-                    typed: Vec::new(),
-                    problem: level.problem,
-                };
-                let hand_in = labelled.entry(author.clone()).or_insert_with(blank);
-                match content {
-                    Content::Typed => hand_in.typed.push(entry.clone()),
-                    Content::Upload(name) => hand_in.uploads.push((name.into(), entry.clone())),
-                }
             } else {
                 others.push(entry.clone());
             }
         }
-        let work = others.iter().filter(|it| search.holds_work(it)).count() + labelled.len();
-        self.hand_ins.extend(labelled.into_values());
+        let Download { hand_ins, asides, rest: others, .. } = Download::among(search, &others);
+        let work = others.iter().filter(|it| search.holds_work(it)).count() + hand_ins.len();
+        self.hand_ins
+            .extend(hand_ins.into_iter().map(|it| HandIn { problem: level.problem, ..it }));
+        self.asides.extend(asides);
         let linked = self.linked_files(&others, level);
         for entry in &others {
             match entry.is_container() {
@@ -284,14 +278,12 @@ impl<'a, 's> Owners<'a, 's> {
         let (mut inner, mut beside) = (item.clone(), Vec::new());
         loop {
             let entries = self.search.tree.entries(&inner).unwrap_or_default();
-            let (work, rest): (Vec<_>, Vec<_>) = entries
-                .iter()
-                .cloned()
-                .partition(|it| self.search.holds_work(it) || self.label_of(it).is_some());
+            let (work, rest): (Vec<_>, Vec<_>) =
+                entries.iter().cloned().partition(|it| self.search.holds_work(it));
             match &work[..] {
                 [only]
                     if only.is_container()
-                        && self.label_of(only).is_none()
+                        && Download::among(self.search, entries).rest.len() == entries.len()
                         && self.search.problem_with_id(only.stem()).is_none()
                         && self.search.decisions.is_class(&only.shown) != Some(false)
                         && self.search.decisions.owner(&only.shown).is_none()
@@ -309,27 +301,10 @@ impl<'a, 's> Owners<'a, 's> {
     fn holds_download(&self, item: &Item) -> bool {
         let (inner, _) = self.unwrapped(item);
         let entries = self.search.tree.entries(&inner).unwrap_or_default();
-        let labels = Vec::from_iter(entries.iter().filter_map(|it| self.label_of(it)));
-        // Anyone might name one file as Canvas does.
-        let is_all_labelled =
-            || entries.iter().all(|it| self.label_of(it).is_some() || !self.search.holds_work(it));
-        let is_marked = |it: &Label| {
-            it.platform != Platform::Canvas
-                || (it.id != labels[0].id && it.student != labels[0].student)
-                || (!it.is_doubtful && is_all_labelled())
-        };
-        let may_hold = |it: &&Item| {
-            self.label_of(it).is_none()
-                && (it.kind == Kind::Folder || (it.kind == Kind::Archive && it.depth == 0))
-        };
-        labels.iter().any(is_marked)
-            || entries.iter().filter(may_hold).any(|it| self.holds_download(it))
-    }
-
-    fn label_of<'i>(&self, entry: &'i Node) -> Option<Label<'i>> {
-        let label = labels::read(&entry.name, entry.kind == Kind::Folder)
-            .filter(|_| !matches!(entry.kind, Kind::Clutter(_)));
-        label.filter(|_| self.search.problem_with_id(entry.stem()).is_none())
+        let Download { is_certain, rest, .. } = Download::among(self.search, entries);
+        let may_hold =
+            |it: &&Item| it.kind == Kind::Folder || (it.kind == Kind::Archive && it.depth == 0);
+        is_certain || rest.iter().filter(may_hold).any(|it| self.holds_download(it))
     }
 
     /// With `keeps_name`, the item's name may say which problem it is for.
@@ -343,10 +318,9 @@ impl<'a, 's> Owners<'a, 's> {
         let name =
             if item.is_container() && !keeps_name { String::new() } else { item.name.clone() };
         self.hand_ins.push(HandIn {
-            author,
             uploads: vec![(name, item.clone())],
-            typed: Vec::new(),
             problem,
+            ..HandIn::by(author)
         });
     }
 

@@ -10,9 +10,10 @@ use judge_model::NamedPath;
 use crate::asides::{Aside, Standing};
 use crate::heap::{Heap, Upload};
 use crate::identity::KnownBy;
-use crate::labels::{Platform, before_resubmission};
 use crate::owners::HandIn;
+use crate::platforms::{Platform, before_resubmission};
 use crate::programs::{Picking, Program};
+use crate::receipt::Receipt;
 use crate::search::Search;
 use crate::tree::{Kind, stem};
 
@@ -22,6 +23,8 @@ pub struct Found {
     pub contestant: String,
     /// On the platform that it came from.
     pub id: Option<String>,
+    pub platform: Option<Platform>,
+    pub receipt: Receipt,
     pub problem: String,
     /// The file or folder that stands for it.
     pub shown: PathBuf,
@@ -72,11 +75,10 @@ pub fn sort<'a>(search: &Search<'a>, hand_in: &HandIn<'a>) -> Sorted {
         found.is_misdirected |= hand_in
             .problem
             .is_some_and(|it| it != program.problem && search.options.only_problem.is_some());
-        found.id = if let KnownBy::Label { id, .. } = &hand_in.author.known_by {
-            Some(id.clone())
-        } else {
-            None
-        };
+        if let KnownBy::Label { platform, id, .. } = &hand_in.author.known_by {
+            (found.platform, found.id) = (Some(*platform), Some(id.clone()));
+        }
+        found.receipt = hand_in.receipt;
         found
     };
     Sorted {
@@ -162,6 +164,8 @@ fn found(heap: &Heap, program: &Program, is_only: bool, is_all: bool) -> Found {
     Found {
         contestant: String::new(),
         id: None,
+        platform: None,
+        receipt: Receipt::default(),
         problem: program.problem.id.clone(),
         files: files.iter().map(|it| it.item.shown.clone()).collect(),
         entry: program.entry.map(|_| first.item.shown.clone()),

@@ -13,8 +13,8 @@ use judge_formats::archive::unpack;
 use judge_model::{ByteSize, Diagnostic, natural_order};
 use zip::ZipArchive;
 
-use crate::labels;
 use crate::names::name_of;
+use crate::platforms;
 
 /// Of one hand-in's archives together.
 const MOST_UNPACKED: ByteSize = ByteSize::mib(256);
@@ -121,7 +121,7 @@ impl Tree<'_> {
     }
 
     pub fn is_source(&self, item: &Node) -> bool {
-        let name = labels::upload_name(&item.name);
+        let name = platforms::upload_name(&item.name);
         item.kind == Kind::File
             && self.profile(item, name).is_some_and(|it| it.form != Form::Header)
     }
@@ -194,7 +194,7 @@ fn kind_of(path: &Path, name: &str) -> Kind {
 fn why_clutter(path: &Path, name: &str) -> Option<&'static str> {
     // Some people have one name, and platforms write a dot for the other.
     let is_person =
-        name.starts_with(". ") || (!name.starts_with("._") && labels::read(name, true).is_some());
+        name.starts_with(". ") || (!name.starts_with("._") && platforms::is_label(name));
     if is_clutter(name.as_ref()) && !is_person {
         return Some("it is hidden, or an editor or a system left it");
     }

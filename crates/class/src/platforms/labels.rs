@@ -1,5 +1,7 @@
 //! Reads the names that Moodle and Canvas give to files in their bulk downloads.
 
+use crate::receipt::Receipt;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Platform {
     Moodle,
@@ -13,6 +15,7 @@ pub struct Label<'a> {
     /// Canvas numbers a student once, and Moodle anew in each assignment.
     pub id: &'a str,
     pub content: Content<'a>,
+    pub receipt: Receipt,
     /// A student might have chosen the name, as with `lab_1_2_sum.py` or `sum_2026_12_25.py`.
     pub is_doubtful: bool,
 }
@@ -47,7 +50,8 @@ fn moodle(name: &str) -> Option<Label<'_>> {
         ("onlinetext", _) => Content::Typed,
         (_, file) => Content::Upload(file),
     };
-    Some(Label { platform: Platform::Moodle, student, id, content, is_doubtful: false })
+    let receipt = Receipt::default();
+    Some(Label { platform: Platform::Moodle, student, id, content, receipt, is_doubtful: false })
 }
 
 /// `NAME_ID_FILEID_FILE` or `NAME_ID_text.html`, with `LATE_` before `ID` for late work. Under
@@ -58,7 +62,8 @@ fn canvas(name: &str) -> Option<Label<'_>> {
         && let Some((id, rest)) = anonymous.split_once('_')
         && let Some(content) = canvas_content(rest)
     {
-        return Some(Label { platform, student: "anon", id, content, is_doubtful: false });
+        let receipt = Receipt { time: None, is_late: name.starts_with("LATE_") };
+        return Some(Label { platform, student: "anon", id, content, receipt, is_doubtful: false });
     }
     let readings = name.rmatch_indices('_').filter_map(|(index, _)| {
         let (owner, (id, rest)) = (&name[..index], name[index + 1..].split_once('_')?);
@@ -70,7 +75,8 @@ fn canvas(name: &str) -> Option<Label<'_>> {
         let is_label =
             is_number(id) && !student.is_empty() && student.chars().all(is_name_character);
         let digits = id.len() + rest.find('_').unwrap_or(0);
-        is_label.then_some((digits, Label { platform, student, id, content, is_doubtful }))
+        let receipt = Receipt { time: None, is_late: student != owner };
+        is_label.then_some((digits, Label { platform, student, id, content, receipt, is_doubtful }))
     });
     // A group's name may end in a number, and a file's may start with one. Canvas's own are the longer.
     let readings = Vec::from_iter(readings);
