@@ -30,6 +30,8 @@ pub struct Session<'a> {
     /// In place of Ctrl-C alone.
     pub cancel: Option<Cancel>,
     pub observer: Option<Observer>,
+    /// As in [`Settings`].
+    pub solutions: Vec<PathBuf>,
     console: &'a Console,
 }
 
@@ -45,7 +47,15 @@ impl<'a> Session<'a> {
         let cache = environment::open_cache(&languages.environment)?;
         let (unpacked, observer) = (cache.pin_unpacked(), console.progress.observer());
         let loader = Loader { languages: Arc::new(languages), cache: Arc::new(cache) };
-        Ok(Self { workspace, unpacked, loader, cancel: None, observer, console })
+        Ok(Self {
+            workspace,
+            unpacked,
+            loader,
+            cancel: None,
+            observer,
+            solutions: Vec::new(),
+            console,
+        })
     }
 
     /// For a command that has no end to show progress towards, and keeps nothing unpacked.
@@ -128,6 +138,7 @@ impl<'a> Session<'a> {
             sandbox: environment::sandbox_settings(policy, slots, hidden),
             cancel: self.cancel.as_ref().unwrap_or(signals::interrupt()).clone(),
             observer: self.observer.clone(),
+            solutions: self.solutions.clone(),
         };
         let judge = Judge::start(settings).map_err(|error| match error {
             StartError::Sandbox(_) => Abort::CannotStart(Diagnostic::error(error)),

@@ -72,7 +72,8 @@ struct Document {
 }
 
 pub fn run(arguments: &Arguments, console: &Console) -> Result<Exit, Abort> {
-    let session = Session::open_endless(console)?;
+    let mut session = Session::open_endless(console)?;
+    session.solutions = vec![arguments.solution.clone()];
     let _unpacked = session.loader.cache.pin_unpacked();
     let (path, language) = (&arguments.solution, arguments.language.as_deref());
     session.check_options(&ProblemOptions::default(), language)?;

@@ -39,6 +39,7 @@ pub fn run(
 ) -> Result<Exit, Abort> {
     let mut session = Session::open(console)?;
     session.cancel = superseded.cloned();
+    session.solutions = arguments.solutions.clone();
     arguments.solutions.iter().try_for_each(|path| arguments.reports.spare(path))?;
     arguments.reports.check()?;
     let language = arguments.language.as_deref();

@@ -52,6 +52,7 @@ impl Embedded {
         let languages = Languages::new(&entries, Environment { variables, home: None }).unwrap();
         let cache = Cache::open(folder.cache(), size).unwrap();
         let settings = Settings {
+            solutions: Vec::new(),
             loader: Loader { languages: Arc::new(languages), cache: Arc::new(cache) },
             sandbox: SandboxSettings {
                 helper: JUDGE.into(),

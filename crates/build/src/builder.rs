@@ -52,6 +52,7 @@ impl Builder {
         sandbox: Arc<Sandbox>,
         cache: Arc<Cache>,
         languages: Arc<Languages>,
+        surveyor: Surveyor,
         cancel: Cancel,
     ) -> Self {
         let shared = Arc::new(Shared {
@@ -62,7 +63,7 @@ impl Builder {
             headers: Mutex::default(),
         });
         let limits = StatedLimits::default().for_tools();
-        let surveyor = Surveyor::new(cache.root());
+
         Self { sandbox, cache, languages, limits, cancel, surveyor, shared }
     }
 

@@ -12,6 +12,10 @@ use judge_cache::MemoryCache;
 use judge_files::{Digest, Key};
 use judge_model::{Cancel, Cancelled};
 
+use crate::Languages;
+use crate::catalog::Family;
+use crate::watched::standard_headers;
+
 /// Beyond this, nothing is taken to be unchanged.
 const MOST_ENTRIES: usize = 500_000;
 /// Two changes within one tick of the file system's clock may leave the same stamp.
@@ -36,7 +40,6 @@ pub type Watched = Vec<(PathBuf, Depth)>;
 #[derive(Clone, Debug)]
 pub struct Survey {
     watched: Arc<Watched>,
-    name: Digest,
     pub(crate) digest: Digest,
 }
 
@@ -48,32 +51,53 @@ pub struct Surveyor {
     /// judge's own cache, which changes all the time.
     skipped: Arc<Path>,
     since: Instant,
+    /// No job is handed in after `since`.
+    is_closed: bool,
 }
 
 impl Surveyor {
-    pub(crate) fn new(skipped: &Path) -> Self {
+    pub fn new(skipped: &Path) -> Self {
         let known = Arc::new(MemoryCache::new(|_| SHARE));
-        Self { known, skipped: skipped.into(), since: Instant::now() }
+        Self { known, skipped: skipped.into(), since: Instant::now(), is_closed: false }
+    }
+
+    /// For a command that has all its jobs now, and these solutions among them. The standard headers
+    /// are the longest walk, so it is made while the sandbox starts.
+    pub fn for_solutions(skipped: &Path, languages: &Languages, solutions: &[PathBuf]) -> Self {
+        let surveyor = Self { is_closed: true, ..Self::new(skipped) };
+        let mut families = solutions.iter().filter_map(|it| languages.of_file(it)?.family);
+        if families.any(|it| matches!(it, Family::C | Family::Cpp)) {
+            let ahead = surveyor.clone();
+            // Without the thread, the first build makes the walk.
+            _ = std::thread::Builder::new().spawn(move || ahead.survey(standard_headers()));
+        }
+        surveyor
     }
 
     pub(crate) fn as_of_now(&self) -> Self {
-        Self { since: Instant::now(), ..self.clone() }
+        Self { since: if self.is_closed { self.since } else { Instant::now() }, ..self.clone() }
     }
 
     pub(crate) fn survey(&self, watched: Watched) -> Survey {
-        let add =
-            |key: Key, (path, depth): &(PathBuf, Depth)| key.with_path(path).with([*depth as u8]);
-        let name = watched.iter().fold(Key::new("watched"), add).finish();
-        Survey { digest: self.digest(name, &watched), watched: Arc::new(watched), name }
+        Survey { digest: self.digest(&watched), watched: Arc::new(watched) }
     }
 
     pub fn is_current(&self, survey: &Survey) -> bool {
-        self.digest(survey.name, &survey.watched) == survey.digest
+        self.digest(&survey.watched) == survey.digest
     }
 
-    fn digest(&self, name: Digest, watched: &Watched) -> Digest {
+    /// The standard headers are a part of their own, which many toolchains share.
+    fn digest(&self, watched: &Watched) -> Digest {
+        let (headers, rest) = watched.iter().partition(|(_, it)| *it == Depth::StandardHeaders);
+        Key::new("survey").with(self.part(rest)).with(self.part(headers)).finish()
+    }
+
+    fn part(&self, watched: Vec<&(PathBuf, Depth)>) -> Digest {
+        let add =
+            |key: Key, (path, depth): &&(PathBuf, Depth)| key.with_path(path).with([*depth as u8]);
+        let name = watched.iter().fold(Key::new("watched"), add).finish();
         let is_recent = |(began, _): &(Instant, _)| *began >= self.since;
-        let make = || Ok::<_, Cancelled>((Instant::now(), walk(watched, &self.skipped)));
+        let make = || Ok::<_, Cancelled>((Instant::now(), walk(&watched, &self.skipped)));
         self.known.get(name, &Cancel::default(), is_recent, make).expect("nothing cancels it").1
     }
 }
@@ -85,7 +109,7 @@ impl std::fmt::Debug for Surveyor {
 }
 
 /// Folders are stamped too, so a file that came and went does not bring an earlier digest back.
-fn walk(watched: &Watched, skipped: &Path) -> Digest {
+fn walk(watched: &[&(PathBuf, Depth)], skipped: &Path) -> Digest {
     let mut stamps = Stamps::default();
     let mut pending = Vec::new();
     for (path, depth) in watched {

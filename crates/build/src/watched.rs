@@ -3,6 +3,7 @@
 //! Installed libraries can be tens of thousands of files. They are looked at whole unless the program
 //! plainly keeps to its language's own library.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -46,7 +47,8 @@ impl Toolchain<'_> {
         if matches!(language.family, Some(Family::C | Family::Cpp)) {
             let depth = if is_standard { Depth::StandardHeaders } else { Depth::Whole };
             let own = prefixes().map(|top| top.join("include"));
-            watched.extend(HEADERS.map(PathBuf::from).into_iter().chain(own).map(|it| (it, depth)));
+let folders = BTreeSet::from_iter(HEADERS.map(PathBuf::from).into_iter().chain(own));
+watched.extend(folders.into_iter().map(|it| (it, depth)));
         }
         if !language.stock_compile {
             watched.extend(self.compiler.iter().flat_map(|tool| packages(tool, is_standard)));
@@ -69,6 +71,11 @@ impl Toolchain<'_> {
         let paths = paths.filter(|path| is_system(path) && path.components().count() > 3);
         paths.chain(self.language.readable.clone()).map(|path| (path, Depth::Whole))
     }
+}
+
+/// As a compiler of the system's watches them.
+pub fn standard_headers() -> Watched {
+    HEADERS.map(|it| (it.into(), Depth::StandardHeaders)).into()
 }
 
 fn packages(tool: &Tool, is_standard: bool) -> Watched {

@@ -1,11 +1,12 @@
 //! The judge on this machine.
 
 use std::collections::BTreeSet;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::time::SystemTime;
 
-use judge_build::Builder;
+use judge_build::{Builder, Surveyor};
 use judge_files::resolved;
 use judge_model::{Cancel, Diagnostic, Observer, Problem};
 use judge_sandbox::{Sandbox, SandboxError, SandboxSettings};
@@ -31,6 +32,8 @@ pub struct Settings {
     /// Ends every job, now and later.
     pub cancel: Cancel,
     pub observer: Option<Observer>,
+    /// Those of a command that hands in all its jobs at once. Empty if jobs come later.
+    pub solutions: Vec<PathBuf>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -48,9 +51,18 @@ pub struct Judge {
 }
 
 impl Judge {
-    pub fn start(
-        Settings { loader: Loader { languages, cache }, mut sandbox, cancel, observer }: Settings,
-    ) -> Result<Self, StartError> {
+    pub fn start(settings: Settings) -> Result<Self, StartError> {
+        let Settings {
+            loader: Loader { languages, cache },
+            mut sandbox,
+            cancel,
+            observer,
+            solutions,
+        } = settings;
+        let surveyor = match solutions.is_empty() {
+            true => Surveyor::new(cache.root()),
+            false => Surveyor::for_solutions(cache.root(), &languages, &solutions),
+        };
         let scheduler = Scheduler::new(sandbox.slots)?;
         let hidden = sandbox.hidden.iter().map(|path| resolved(path));
         let hidden: BTreeSet<_> = hidden.chain([cache.root().to_owned()]).collect();
@@ -61,7 +73,7 @@ impl Judge {
             host: stored::host_digest(&sandbox),
             name: format!("{} {:?}", std::process::id(), SystemTime::now()),
             problems_prepared: 0.into(),
-            builder: Builder::new(sandbox, cache, languages, cancel.child()),
+            builder: Builder::new(sandbox, cache, languages, surveyor, cancel.child()),
             scheduler,
             observer,
         };
