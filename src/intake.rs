@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use judge_class::{Aside, Found, Intake, IntakeOptions, ProblemPlace, Problems, Standing};
+use judge_class::{Aside, Found, Intake, IntakeOptions, ProblemPlace, Problems, Roster, Standing};
 use judge_engine::Overrides;
 use judge_model::{Diagnostic, NotGraded, Severity};
 use judge_report::handed_in::{self, Listed, Listing};
@@ -24,6 +24,9 @@ pub struct Arguments {
     /// The submissions' language, whatever their extension
     #[arg(long, value_name = "NAME")]
     pub language: Option<String>,
+    /// Who is in the class: a CSV file with ids and names, Moodle's grading worksheet or Canvas's gradebook export
+    #[arg(long, value_name = "FILE")]
+    roster: Option<PathBuf>,
 }
 
 pub struct Taken {
@@ -93,10 +96,13 @@ pub fn take(
         }
     };
     let problems: Problems = places.iter().map(load).collect::<Result<_, _>>()?;
+    let roster = arguments.roster.as_ref().or(workspace.config.roster.as_ref());
+    let roster = roster.map(|path| Roster::read(path)).transpose()?;
     let options = IntakeOptions {
         paths: &arguments.paths,
         only_problem: only_problem.as_ref(),
         language,
+        roster: roster.as_ref(),
         is_report: &|path| reports.owns(path),
     };
     let intake = Intake::gather(workspace, &session.loader, &problems, &options)?;

@@ -19,6 +19,7 @@ pub struct Config {
     pub jobs: Option<usize>,
     pub sandbox: Option<Policy>,
     pub layout: Option<Layout>,
+    pub roster: Option<PathBuf>,
     pub tool_limits: StatedLimits,
     pub default_limits: StatedLimits,
     /// Searched for the headers of the jury's programs.
@@ -54,6 +55,8 @@ pub struct Document {
     sandbox: Option<Policy>,
     /// How submissions/ is arranged. Needed only where a path reads both ways.
     layout: Option<Layout>,
+    /// A CSV file with the columns `id` and `name`, Moodle's grading worksheet or Canvas's gradebook export.
+    roster: Option<PathBuf>,
     /// For compilers, references, generators, validators, checkers and interactors.
     tools: Tools,
     /// Limits for problems that do not state them. The built-in ones are 2 s, 256 MiB and 64 MiB of output.
@@ -114,7 +117,7 @@ pub fn checked_jobs(jobs: i64) -> Result<usize, ValueError> {
 impl Config {
     pub fn load(workspace: &Path) -> Result<Self> {
         let file = TomlFile::read(&workspace.join(CONFIG_FILE), TomlFile::CONFIG_LIMIT)?;
-        let Document { jobs, sandbox, layout, tools, defaults, languages, listen } =
+        let Document { jobs, sandbox, layout, roster, tools, defaults, languages, listen } =
             file.parse()?;
         let jobs =
             jobs.map(|jobs| checked_jobs(*jobs.get_ref()).map_err(|e| file.error(jobs.span(), e)));
@@ -131,6 +134,7 @@ impl Config {
             jobs: jobs.transpose()?,
             sandbox,
             layout,
+            roster: roster.map(|path| workspace.join(path)),
             template: listen.template.map(|path| workspace.join(path)),
             tool_limits,
             default_limits: stated_limits(time_limit, wall_limit, memory_limit, output_limit),

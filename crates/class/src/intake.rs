@@ -41,6 +41,7 @@ impl Intake {
             workspace,
             problems,
             options,
+            roster: options.roster,
             tree: Tree {
                 cache: &loader.cache,
                 languages: &loader.languages,

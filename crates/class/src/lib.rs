@@ -13,7 +13,9 @@ mod programs;
 mod readings;
 mod receipt;
 mod result;
+mod roster;
 mod search;
+mod sheet;
 mod sorting;
 mod tree;
 mod workspace;
@@ -24,6 +26,7 @@ pub use intake::Intake;
 pub use platforms::Platform;
 pub use receipt::{Receipt, ReceiptTime};
 use result::Result;
+pub use roster::{Person, Roster};
 pub use search::{IntakeOptions, Problems};
 pub use sorting::Found;
 pub use workspace::{

@@ -8,7 +8,7 @@ use judge_model::Problem;
 use crate::config::Layout;
 use crate::decisions::Decisions;
 use crate::tree::{Kind, Node, Tree, has_extension};
-use crate::{ProblemPlace, Result, Workspace};
+use crate::{ProblemPlace, Result, Roster, Workspace};
 
 /// By id.
 pub type Problems = BTreeMap<String, Result<Problem>>;
@@ -19,6 +19,7 @@ pub struct IntakeOptions<'a> {
     /// Everything found is for this problem, whatever it is called.
     pub only_problem: Option<&'a ProblemPlace>,
     pub language: Option<&'a str>,
+    pub roster: Option<&'a Roster>,
     /// Whether judge itself writes this file or folder.
     pub is_report: &'a dyn Fn(&Path) -> bool,
 }
@@ -27,6 +28,7 @@ pub struct Search<'a> {
     pub workspace: &'a Workspace,
     pub problems: &'a Problems,
     pub options: &'a IntakeOptions<'a>,
+    pub roster: Option<&'a Roster>,
     pub tree: Tree<'a>,
     pub decisions: Decisions<'a>,
 }
