@@ -6,6 +6,7 @@
 
 mod comparing;
 mod grading;
+mod intake;
 mod measure;
 mod peers;
 mod spawning;
@@ -53,7 +54,7 @@ impl Bench {
 }
 
 fn main() -> ExitCode {
-    let rows = [&spawning::ROWS[..], &comparing::rows(), &grading::ROWS].concat();
+    let rows = [&spawning::ROWS[..], &comparing::rows(), &grading::ROWS, &intake::ROWS].concat();
     let (mut wanted, mut rounds, mut is_small) = (Vec::new(), None, false);
     for word in std::env::args().skip(1) {
         let count = word.strip_prefix("--rounds=").and_then(|count| count.parse().ok());
@@ -81,6 +82,7 @@ fn main() -> ExitCode {
     spawning::measure(&bench);
     comparing::measure(&bench);
     grading::measure(&bench);
+    intake::measure(&bench);
     println!("\nThis took {} s.", began.elapsed().as_secs());
     if bench.table.all_met() { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }

@@ -473,6 +473,8 @@ fn a_script_is_graded_with_the_modules_that_it_imports() {
     assert_eq!(grade(folder.write("cy/sum.zip", zipped(&files)), "cy").0, "cy:sum:AC");
     let test = b"import answer\nif __name__ == '__main__': print('ok')\n";
     let files = [("answer.py", RIGHT), ("test_answer.py", test), ("v2.py", b"# from answer\n")];
+    assert_eq!(upload(&folder, &zipped(&files)).0, "Ada:sum:AC");
+    let files = [("answer.py", RIGHT), ("v2.py", b"input()")];
     assert_eq!(upload(&folder, &zipped(&files)).0, "Ada:sum:AC, Ada:sum:WA");
     let nested = USES_HELPER.replace("import", "from lib import");
     let files = [("sum.py", &nested[..]), ("lib/helper.py", HELPER)];
@@ -579,4 +581,197 @@ fn the_web_report_lists_a_file_that_was_not_graded_once() {
     folder.write("submissions/ada/sum.py", RIGHT).write("submissions/ada/notes.txt", "");
     grade(&folder, "--html report.html");
     assert_eq!(folder.read("report.html").matches("notes.txt").count(), 1);
+}
+
+/// `contestant:problem:entry` for each submission that `judge intake` finds, with nothing unclear.
+#[track_caller]
+fn entries(folder: &Folder, arguments: &str) -> String {
+    let found = folder.json(&format!("intake {arguments}"), 0);
+    let brief = |it: &Value| {
+        let parts = ["contestant", "problem", "entry"].map(|field| it[field].as_str().unwrap());
+        parts.map(|it| it.rsplit('/').next().unwrap()).join(":")
+    };
+    Vec::from_iter(found["submissions"].as_array().unwrap().iter().map(brief)).join(" ")
+}
+
+fn with_files(files: &Files) -> Folder {
+    let folder = two_problems();
+    files.iter().for_each(|(name, bytes)| _ = folder.write(name, bytes));
+    folder
+}
+
+/// Each of `projects` is someone's folder for `sum`, and solves it.
+#[track_caller]
+fn all_pass(projects: &[&[(&str, &str)]]) {
+    let folder = two_problems();
+    for (number, files) in projects.iter().enumerate() {
+        for (name, text) in *files {
+            folder.write(format!("submissions/s{number}/sum/{name}"), text);
+        }
+    }
+    let (results, _) = grade(&folder, "");
+    for number in 0..projects.len() {
+        assert!(results.contains(&format!("s{number}:sum:AC")), "{number}: {results}");
+    }
+}
+
+#[test]
+fn a_script_gets_what_it_loads_in_any_way() {
+    let add = "def add(a, b): return a + b\n";
+    let main = |start: &str| format!("{start}\nprint(add(*map(int, input().split())))\n");
+    all_pass(&[
+        &[("main.py", &main("import doctest\nfrom helper import add")), ("helper.py", add)],
+        &[("demo.py", &main("from helper import add")), ("helper.py", add)],
+        &[
+            ("main.py", &main("add = __import__('hel' + 'per').add")),
+            ("helper.py", add),
+            ("draft.py", "def ("),
+        ],
+        &[
+            ("main.py", &main("from pkg import *\nadd = ops.add")),
+            ("pkg/__init__.py", "__all__ = ['ops']"),
+            ("pkg/ops.py", add),
+        ],
+        &[
+            (
+                "main.py",
+                &main("import sys; sys.path.append(sys.path[0] + '/x')\nfrom helper import add"),
+            ),
+            ("x/helper.py", add),
+        ],
+        &[
+            ("__main__.py", &main("from cli import add")),
+            ("cli.py", "from sum import add"),
+            ("sum.py", add),
+        ],
+        &[
+            (
+                "main.py",
+                &main("import glob; add = lambda a, b: a + b + len(glob.glob('*.png')) - 1"),
+            ),
+            ("a.png", ""),
+            ("gen.py", "print(1)"),
+        ],
+        &[
+            ("main.py", &main("from add.ops import add")),
+            ("add/ops.py", add),
+            ("bench/run.py", ""),
+            ("extra/gen.py", ""),
+        ],
+    ]);
+}
+
+#[test]
+fn a_compiled_program_gets_the_sources_that_define_its_parts() {
+    let main = |start: &str, sum: &str| {
+        format!(
+            "#include <cstdio>\n{start}\nint main() {{ int a, b; scanf(\"%d %d\", &a, &b); printf(\"%d\", {sum}); }}\n"
+        )
+    };
+    all_pass(&[
+        &[
+            ("src/main.cpp", &main("#include \"adder.h\"", "Adder{a} + b + Adder::zero")),
+            (
+                "include/adder.h",
+                "struct Adder { int a; static int zero; };\nint operator+(Adder, int);\n",
+            ),
+            (
+                "src/ops.cpp",
+                "#include \"adder.h\"\nint operator+(Adder x, int b) { return x.a + b; }\n",
+            ),
+            (
+                "src/ops_old.cpp",
+                "#include \"adder.h\"\nint operator+(Adder y, int) { return 0; }\n",
+            ),
+            ("src/data.cpp", "#include \"adder.h\"\nint Adder::zero = 0;\n"),
+        ],
+        &[
+            (
+                "main.cpp",
+                &main(
+                    "extern int zeros[]; int f(int); int f(double);",
+                    "f(a) + f(1. * b) + zeros[0]",
+                ),
+            ),
+            ("i.cpp", "int f(int a) { return a; }"),
+            ("d.cpp", "int f(double a) { return a; }"),
+            ("data.cpp", "int zeros[] = {0};"),
+        ],
+    ]);
+}
+
+#[test]
+fn both_uploads_of_one_name_to_canvas_are_graded() {
+    let reads = b"open('w-1.txt')\nprint(sum(map(int, input().split())))";
+    let files: &Files = &[
+        ("ada_1_100_sum.py", WRONG),
+        ("ada_1_101_sum-1.py", RIGHT),
+        ("bo_2_102_sum.py", reads),
+        ("bo_2_103_w-1.txt", b""),
+    ];
+    in_every_form(files, "", "ada:sum:WA, ada:sum:AC, bo:sum:AC");
+}
+
+#[test]
+fn a_loose_file_is_built_with_the_helpers_beside_it() {
+    let folder = with_files(&[
+        ("submissions/sum/ada.py", USES_HELPER),
+        ("submissions/sum/bob.py", RIGHT),
+        ("submissions/sum/helper.py", HELPER),
+        ("cy/sum.c", C_MAIN),
+        ("cy/sum.h", b"#include \"lib/plus.h\""),
+        ("cy/lib/plus.h", C_HEADER),
+        ("cy/lib/plus.c", C_PLUS),
+    ]);
+    assert_eq!(grade(&folder, "").0, "ada:sum:AC, bob:sum:AC");
+    assert_eq!(grade(&folder, "cy/sum.c").0, "cy:sum:AC");
+
+    // A classmate's solution is no helper.
+    let lines = offered(folder.write("submissions/sum/ada.py", "import bob"), "");
+    assert_eq!(lines[0], r#"owner."submissions/sum/ada.py" = "NAME""#);
+    folder.write("intake.toml", &lines[0]).judge("intake").exits(2).says("in place of NAME");
+    folder.write(
+        "intake.toml",
+        "owner.'ada.py' = 'Ada'\nowner.'bob.py' = 'Ada'\nignore.'helper.py' = true",
+    );
+    assert!(grade(&folder, "").0.starts_with("Ada:sum:AC"));
+}
+
+#[test]
+fn sections_are_not_taken_for_contestants() {
+    let folder = with_files(&[
+        ("hw/one/ada.py", RIGHT),
+        ("hw/one/bob.py", WRONG),
+        ("hw/two/cy.py", RIGHT),
+        ("hw/two/di.py", WRONG),
+    ]);
+    assert_eq!(offered(&folder, "hw -p sum")[1], r#"class."hw/one" = true"#);
+    folder.write("submissions/one.zip", zipped(&[("ada/sum.py", RIGHT), ("bob/add.py", RIGHT)]));
+    folder.write("submissions/two.zip", zipped(&[("cy/sum.py", RIGHT), ("di/add.py", RIGHT)]));
+    assert_eq!(offered(&folder, "").len(), 4);
+    folder.write(
+        "class.zip",
+        zipped(&[("ada/sum.py", RIGHT), ("bob/sum.txt", RIGHT), ("cy/sum.rb", b"")]),
+    );
+    assert_eq!(each(&grade(&folder, "class.zip").1["contestants"], "name"), "ada bob cy");
+}
+
+#[test]
+fn the_parts_of_a_project_are_not_taken_for_contestants() {
+    let folder = two_problems();
+    folder.write("ada.zip", zipped(&[("Q1/sum.py", RIGHT), ("Q2/add.py", RIGHT)]));
+    assert_eq!(entries(&folder, "ada.zip"), "ada:add:add.py ada:sum:sum.py");
+    folder.write("ada.zip", zipped(&[("src/sum.py", RIGHT), ("tools/gen.py", WRONG)]));
+    assert_eq!(entries(&folder, "ada.zip -p sum"), "ada:sum:sum.py");
+}
+
+#[test]
+fn a_roster_decides_between_a_class_and_a_person() {
+    let folder = with_files(&[
+        ("judge.toml", b"roster = 'roster.csv'"),
+        ("roster.csv", b"id,name\ns1,Ada\ns2,Bob\ns3,Cy\n"),
+        ("submissions/Ada.zip", &zipped(&[("new/sum.py", RIGHT), ("old/sum.py", WRONG)])),
+        ("submissions/late.zip", &zipped(&[("Bob/sum.py", RIGHT), ("Cy/add.py", RIGHT)])),
+    ]);
+    assert_eq!(entries(&folder, ""), "Ada:sum:sum.py Ada:sum:sum.py Bob:sum:sum.py Cy:add:add.py");
 }

@@ -97,6 +97,30 @@ pub fn add_included(
     Ok(())
 }
 
+/// A project's own build finds `include/api.h` as `"api.h"`. Here a header of one line leads to it,
+/// since a folder on the search path could also hide the system's headers.
+pub fn forward_headers(draft: &mut Draft) {
+    let Some(family @ (Family::C | Family::Cpp)) = draft.language.family else { return };
+    let mut forwards = FileTree::new();
+    for (name, blob) in draft.files.iter().filter(|(name, _)| is_code(name)) {
+        for (place, wanted) in imports(name, &text(blob), family) {
+            let beside = name.with_file_name(&wanted);
+            if place != Place::BesideFileOrIncludeFolders || draft.files.contains_key(&beside) {
+                continue;
+            }
+            let is_header = |it: &&PathBuf| it.ends_with(&wanted) && !draft.language.is_source(it);
+            if let Some(real) = draft.files.keys().find(is_header) {
+                let up = "../".repeat(beside.components().count() - 1);
+                forwards.insert(
+                    beside,
+                    format!("#include \"{up}{}\"\n", real.display()).into_bytes().into(),
+                );
+            }
+        }
+    }
+    draft.files.append(&mut forwards);
+}
+
 fn may_include(found: &Found, family: Family) -> bool {
     let Ok(real) = found.path.canonicalize() else { return false };
     // Libraries such as AtCoder's have headers without an extension.

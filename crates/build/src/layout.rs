@@ -94,6 +94,26 @@ impl Draft {
         }
     }
 
+    /// A script that lies beside the program, and that it may never load, must not fail the syntax check.
+    pub fn drop_unimported_scripts(&mut self) {
+        if self.language.family != Some(Family::Python) {
+            return;
+        }
+        let mut others = self.units.split_off(1);
+        let mut read = 0;
+        while let Some(name) = self.units.get(read) {
+            let wanted = imports(name, &self.text(name), Family::Python);
+            let is_wanted = |it: &mut PathBuf| {
+                wanted.iter().any(|(_, path)| {
+                    [name, &self.entry].iter().any(|from| from.with_file_name(path) == *it)
+                })
+            };
+            let imported = Vec::from_iter(others.extract_if(.., is_wanted));
+            self.units.extend(imported);
+            read += 1;
+        }
+    }
+
     /// Leaves out the sources that the compiler reaches by itself.
     pub fn drop_reached_units(&mut self) {
         match self.language.family {

@@ -38,6 +38,7 @@ mod scripted;
 mod signs;
 mod sources;
 mod survey;
+mod symbols;
 mod template;
 mod toolchain;
 mod tree;

@@ -10,7 +10,8 @@ use crate::catalog::Family;
 use crate::declarations::{Outline, defines_main};
 use crate::imports::imports;
 use crate::layout::stem;
-use crate::lexer::{is_name, tails, tokens, unquoted};
+use crate::lexer::{is_name, tokens, unquoted};
+use crate::symbols::Symbols;
 use crate::tree::{extension, is_code, text};
 
 const MOST_TEXT: u64 = 1 << 20;
@@ -30,6 +31,8 @@ pub struct Profile {
     /// What other sources can use without naming its file, and what it uses so.
     pub provides: BTreeSet<String>,
     pub needs: BTreeSet<String>,
+    /// Two sources that share one of these cannot be built together.
+    pub exclusive: BTreeSet<String>,
     /// Its string literals, which may name data files.
     pub strings: BTreeSet<String>,
 }
@@ -80,29 +83,31 @@ impl Languages {
         let has_main = defines_main(&source, Some(family));
         let names = || words.iter().filter(|it| is_name(it)).map(|it| it.to_string());
         // A header is not built without the source of its name.
-        let own_header = format!("#{}", stem(name));
-        let (provides, mut needs): (BTreeSet<_>, BTreeSet<_>) = match family {
-            Family::Java => (
-                Outline::of(&text, family).types.into_iter().collect(),
-                names().filter(|it| it.starts_with(char::is_uppercase)).collect(),
-            ),
+        let own_header = format!("#{}", stem(name).to_lowercase());
+        let (provides, needs, exclusive) = match family {
+            Family::Java => {
+                let Outline { package, types, .. } = Outline::of(&text, family);
+                let is_class =
+                    |it: &String| it.starts_with(char::is_uppercase) && !types.contains(it);
+                let exclusive =
+                    types.iter().map(|it| format!("{}.{it}", package.join("."))).collect();
+                (types.iter().cloned().collect(), names().filter(is_class).collect(), exclusive)
+            }
             Family::C | Family::Cpp => {
-                let defined = defined_functions(&words);
-                let called = tails(&words).filter(|at| {
-                    at.get(1) == Some(&"(") && is_name(at[0]) && !defined.contains(at[0])
-                });
-                let called = called.map(|at| at[0].to_owned());
+                let Symbols { mut defined, mut wanted, signatures } = Symbols::of(&text, family);
+                (if form == Form::Header { &mut wanted } else { &mut defined }).insert(own_header);
                 match form {
-                    Form::Header => (BTreeSet::new(), [own_header].into()),
-                    _ if has_main => (BTreeSet::new(), called.collect()),
-                    _ => (defined.iter().cloned().chain([own_header]).collect(), called.collect()),
+                    Form::Header => (BTreeSet::new(), wanted, BTreeSet::new()),
+                    _ if has_main => (BTreeSet::new(), wanted, signatures),
+                    _ => (defined, wanted, signatures),
                 }
             }
             _ => Default::default(),
         };
-        needs.retain(|name| !provides.contains(name));
         let is_import = |line: &&str| {
-            ["import", "from", "#include", "require("].iter().any(|it| line.contains(it))
+            let line = line.trim_start();
+            ["import ", "from ", "#include"].iter().any(|it| line.starts_with(it))
+                || line.contains("require(")
         };
         let mut imported = text
             .lines()
@@ -112,7 +117,17 @@ impl Languages {
             family: if family == Family::C { Family::Cpp } else { family }.name(),
             form,
             has_main,
-            reads_input: words.iter().any(|it| ["input", "stdin"].contains(it)),
+            reads_input: words.iter().any(|it| ["input", "stdin", "fileinput"].contains(it))
+                || words.windows(3).any(|it| {
+                    matches!(
+                        it,
+                        [
+                            "open" | "fdopen" | "read" | "readFileSync",
+                            "(",
+                            "0" | "\"/dev/stdin\"" | "'/dev/stdin'"
+                        ]
+                    )
+                }),
             uses_test_framework: imported.any(|word| TEST_FRAMEWORKS.contains(&word)),
             imports: if family == Family::Java {
                 Vec::new()
@@ -121,6 +136,7 @@ impl Languages {
             },
             provides,
             needs,
+            exclusive,
             strings: words
                 .iter()
                 .filter_map(|it| unquoted(it))
@@ -129,21 +145,4 @@ impl Languages {
                 .collect(),
         })
     }
-}
-
-/// Those of C or C++ code that lie outside all braces, and are no members.
-fn defined_functions(words: &[&str]) -> BTreeSet<String> {
-    let (mut depth, mut defined) = (0, BTreeSet::new());
-    for at in tails(words) {
-        match at {
-            ["{", ..] => depth += 1,
-            ["}", ..] => depth -= 1,
-            [before, name, "(", rest @ ..] if depth == 0 && *before != ":" && is_name(name) => {
-                let end = rest.iter().take(1000).find(|word| ["{", ";"].contains(word));
-                defined.extend((end == Some(&"{")).then(|| name.to_string()));
-            }
-            _ => {}
-        }
-    }
-    defined
 }

@@ -10,7 +10,7 @@ use judge_model::{Building, NamedPath, SourceText, decode};
 use crate::catalog::Family;
 use crate::crash::Listing;
 use crate::declarations::{Outline, defines_main};
-use crate::includes::{INCLUDE_FOLDER, add_included};
+use crate::includes::{INCLUDE_FOLDER, add_included, forward_headers};
 use crate::languages::{EXECUTABLE, Language, Languages};
 use crate::layout::{BINARY, Draft, entry_point, stem};
 use crate::tree::{self, FileTree, SourceReader};
@@ -267,6 +267,9 @@ impl Gathering<'_> {
                 rules::fill_constants(&mut draft.files, &building.constants)?;
             }
         }
+        if matches!(request.source, Source::Selection(_)) {
+            forward_headers(&mut draft);
+        }
         let is_driven = request.has_overlay() && overlay::apply(&mut draft, request.rules)?;
         draft.clean_entry_name();
         draft.arrange_java();
@@ -298,11 +301,10 @@ impl Gathering<'_> {
             )));
         };
         let files = files.iter().map(|(name, path)| Ok((name.clone(), reader.file(path)?)));
-        Ok(Draft::new(
-            with_family_of(language, by_extension),
-            files.collect::<Result<_, BuildError>>()?,
-            entry.clone(),
-        ))
+        let files = files.collect::<Result<_, BuildError>>()?;
+        let mut draft = Draft::new(with_family_of(language, by_extension), files, entry.clone());
+        draft.drop_unimported_scripts();
+        Ok(draft)
     }
 
     fn folder_draft(&self, files: FileTree) -> Result<Draft, BuildError> {

@@ -47,8 +47,8 @@ impl Toolchain<'_> {
         if matches!(language.family, Some(Family::C | Family::Cpp)) {
             let depth = if is_standard { Depth::StandardHeaders } else { Depth::Whole };
             let own = prefixes().map(|top| top.join("include"));
-let folders = BTreeSet::from_iter(HEADERS.map(PathBuf::from).into_iter().chain(own));
-watched.extend(folders.into_iter().map(|it| (it, depth)));
+            let folders = BTreeSet::from_iter(HEADERS.map(PathBuf::from).into_iter().chain(own));
+            watched.extend(folders.into_iter().map(|it| (it, depth)));
         }
         if !language.stock_compile {
             watched.extend(self.compiler.iter().flat_map(|tool| packages(tool, is_standard)));

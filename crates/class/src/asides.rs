@@ -116,7 +116,14 @@ impl Picking<'_, '_> {
                 None => return self.unmatched(at, contestant),
             },
         };
-        Aside::new(file.item, reason, standing)
+        // From the hand-in's own name down, which another download has too.
+        let parts = Vec::from_iter(&file.item.shown);
+        let own = PathBuf::from_iter(
+            &parts[parts.len().saturating_sub(file.place.components().count() + 1)..],
+        );
+        let lines = (standing == Standing::Unclear)
+            .then(|| line("ignore", &[&own.to_string_lossy()], true));
+        Aside { lines: Vec::from_iter(lines), ..Aside::new(file.item, reason, standing) }
     }
 
     fn unmatched(&self, at: usize, contestant: &str) -> Aside {

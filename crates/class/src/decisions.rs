@@ -14,6 +14,9 @@ use crate::{ProblemPlace, Result};
 
 pub const DECISIONS_FILE: &str = "intake.toml";
 
+/// In a line that is offered, for the teacher to fill in.
+pub const PLACEHOLDER: &str = "NAME";
+
 type Table<T> = BTreeMap<String, Spanned<T>>;
 
 #[derive(Default, Deserialize)]
@@ -64,8 +67,10 @@ impl<'a> Decisions<'a> {
                 .or_default()
                 .extend(rules(&file, table, known)?);
         }
-        let named = |name: String| {
-            if name.trim().is_empty() { Err("the name is empty".into()) } else { Ok(name) }
+        let named = |name: String| match name.trim() {
+            "" => Err("the name is empty".into()),
+            PLACEHOLDER => Err(format!("write the contestant's name in place of {PLACEHOLDER}")),
+            _ => Ok(name),
         };
         Ok(Self {
             class: rules(&file, class, Ok)?,

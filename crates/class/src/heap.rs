@@ -1,7 +1,7 @@
 //! All the files of one hand-in, with what each is for and which others it uses.
 
 use std::collections::{BTreeSet, HashMap};
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use judge_build::{Form, Profile};
 use judge_files::resolved;
@@ -27,6 +27,8 @@ pub struct File<'a> {
     pub scope: Option<Scope<'a>>,
     /// By their index.
     pub uses: BTreeSet<usize>,
+    /// Those of `uses` that it names as files.
+    pub imports: BTreeSet<usize>,
 }
 
 /// The innermost folder around a file that is for one problem.
@@ -63,6 +65,10 @@ impl File<'_> {
         self.profile.map(|it| it.form)
     }
 
+    pub fn reads_input(&self) -> bool {
+        self.profile.is_some_and(|it| it.reads_input)
+    }
+
     pub fn has_main(&self) -> bool {
         self.profile.is_some_and(|it| it.has_main)
     }
@@ -95,6 +101,7 @@ impl<'a> Heap<'a> {
             heap.add(&reading, item, name.into(), None);
         }
         heap.link();
+        heap.dissolve_packages();
         heap
     }
 
@@ -158,88 +165,7 @@ impl<'a> Heap<'a> {
             named,
             scope: scope.cloned(),
             uses: BTreeSet::new(),
+            imports: BTreeSet::new(),
         });
     }
-
-    /// A name means the nearest file that has it, and of those the one with the shortest path: not `util (1).c`.
-    fn link(&mut self) {
-        let mut sources = Vec::from_iter(
-            self.files.iter().enumerate().filter_map(|(at, it)| Some((at, it, it.profile?))),
-        );
-        sources.sort_by_key(|(_, file, _)| file.place.as_os_str().len());
-        let by_place: HashMap<_, _> =
-            sources.iter().map(|(at, file, _)| (&*file.place, *at)).collect();
-        let (mut providers, mut mains) = (HashMap::new(), HashMap::<_, Vec<_>>::new());
-        for (at, file, profile) in &sources {
-            for (folder, name) in file
-                .folder()
-                .ancestors()
-                .flat_map(|it| profile.provides.iter().map(move |name| (it, name)))
-            {
-                providers.entry((folder, &profile.family, name)).or_insert(*at);
-            }
-            if profile.form == Form::InPackage && profile.has_main {
-                file.folder()
-                    .ancestors()
-                    .for_each(|it| mains.entry((it, &profile.family)).or_default().push(*at));
-            }
-        }
-        let mut packages = HashMap::<_, Vec<_>>::new();
-        for (at, file, profile) in sources.iter().filter(|(.., it)| {
-            it.form == Form::InPackage && !it.has_main && !it.uses_test_framework
-        }) {
-            let nearest =
-                file.folder().ancestors().find_map(|it| mains.get(&(it, &profile.family)));
-            nearest
-                .into_iter()
-                .flatten()
-                .for_each(|main| packages.entry(*main).or_default().push(*at));
-        }
-        let uses = sources.iter().map(|(at, file, profile)| {
-            let folders = || file.folder().ancestors();
-            let imported = profile
-                .imports
-                .iter()
-                .filter_map(|name| folders().find_map(|it| by_place.get(&*joined(it, name))));
-            let needed = profile.needs.iter().filter_map(|name| {
-                folders().find_map(|it| providers.get(&(it, &profile.family, name)))
-            });
-            let beside = packages.get(at);
-            (
-                *at,
-                imported
-                    .chain(needed)
-                    .chain(beside.into_iter().flatten())
-                    .copied()
-                    .filter(|it| it != at)
-                    .collect(),
-            )
-        });
-        for (at, used) in Vec::from_iter(uses) {
-            self.files[at].uses = used;
-        }
-    }
-
-    /// With all that they use, directly or through each other.
-    pub fn reach(&self, starts: impl IntoIterator<Item = usize>) -> BTreeSet<usize> {
-        let (mut reached, mut waiting) = (BTreeSet::new(), Vec::from_iter(starts));
-        while let Some(at) = waiting.pop() {
-            if reached.insert(at) {
-                waiting.extend(&self.files[at].uses);
-            }
-        }
-        reached
-    }
-}
-
-fn joined(folder: &Path, name: &Path) -> PathBuf {
-    let mut path = folder.to_owned();
-    for part in name.components() {
-        match part {
-            Component::ParentDir => _ = path.pop(),
-            Component::CurDir => {}
-            part => path.push(part),
-        }
-    }
-    path
 }

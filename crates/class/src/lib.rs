@@ -1,12 +1,16 @@
 //! The workspace, and who handed in what. It runs no program.
 
 mod asides;
+mod companions;
 pub mod config;
 mod decisions;
+mod headcount;
 mod heap;
 mod identity;
 mod intake;
+mod links;
 mod names;
+mod neighbours;
 mod owners;
 mod platforms;
 mod programs;

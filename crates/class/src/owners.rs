@@ -1,24 +1,25 @@
 //! Tells whose work is whose, in folders and archives that may hold many people's.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::Path;
 
+use judge_build::Form;
 use judge_model::Diagnostic;
 
 use crate::asides::{Aside, Standing};
-use crate::decisions::line;
+use crate::decisions::{PLACEHOLDER, line};
+use crate::headcount::Headcount;
 use crate::heap::{IGNORED, Upload};
 use crate::identity::{Author, KnownBy};
 use crate::names::folder_name;
+use crate::neighbours::Neighbours;
 use crate::platforms::Download;
-use crate::readings::Headcount;
+use crate::programs::calls_solution;
+use crate::readings::{Level, Reading};
 use crate::receipt::Receipt;
-use crate::search::Search;
+use crate::search::{SHEETS, Search};
 use crate::tree::{Item, Kind, Node, has_extension};
 use crate::{ProblemPlace, Result};
-
-/// Among the contestants' files, these are the teacher's.
-const SHEETS: &str = "csv html json log md ods toml xls xlsx xml yaml yml";
 
 /// What one person handed in at one time.
 pub struct HandIn<'a> {
@@ -44,24 +45,6 @@ pub struct Owners<'a, 's> {
     pub hand_ins: Vec<HandIn<'a>>,
     /// What is nobody's, or whose owner is unclear.
     pub asides: Vec<Aside>,
-}
-
-/// A folder whose entries are contestants, problems or downloads.
-#[derive(Clone, Copy)]
-struct Level<'a, 'l> {
-    problem: Option<&'a ProblemPlace>,
-    /// Its name, if it is or holds what the user named.
-    named: Option<&'l str>,
-    /// The user named these very entries, so one that names nobody is the folder's.
-    is_listed: bool,
-}
-
-enum Reading {
-    Person,
-    Class,
-    /// The class is in a folder within it.
-    WrappedClass,
-    Either(Headcount),
 }
 
 impl<'a, 's> Owners<'a, 's> {
@@ -112,47 +95,114 @@ impl<'a, 's> Owners<'a, 's> {
 
     fn in_level(&mut self, entries: &[Item], level: Level<'a, '_>) -> Result<()> {
         let search = self.search;
-        let mut others = Vec::new();
+        let (mut others, mut stated) = (Vec::new(), BTreeMap::<_, Vec<_>>::new());
         for entry in entries {
             if let Kind::Clutter(reason) = entry.kind {
                 self.asides.push(Aside::new(entry, reason, Standing::Clutter));
             } else if search.decisions.ignores(&entry.shown) {
                 self.asides.push(Aside::new(entry, IGNORED, Standing::Clutter));
             } else if let Some(name) = search.decisions.owner(&entry.shown) {
-                self.hand_in(Author::named(name), entry, level.problem, true);
+                stated.entry(name).or_default().push(entry.clone());
             } else {
                 others.push(entry.clone());
             }
         }
-        let Download { hand_ins, asides, rest: others, .. } = Download::among(search, &others);
-        let work = others.iter().filter(|it| search.holds_work(it)).count() + hand_ins.len();
+        let Download { hand_ins, asides, rest, .. } = Download::among(search, &others);
+        let is_alone = rest.iter().filter(|it| search.holds_work(it)).count() + hand_ins.len() <= 1;
+        let first = self.hand_ins.len() + hand_ins.len();
         self.hand_ins
             .extend(hand_ins.into_iter().map(|it| HandIn { problem: level.problem, ..it }));
         self.asides.extend(asides);
-        let linked = self.linked_files(&others, level);
-        for entry in &others {
-            match entry.is_container() {
-                true => self.container(entry, level, work <= 1)?,
-                false if linked.contains(&entry.name) => self.unowned(entry, "it is part of one program with another file beside it, and no folder says whose that is"),
-                false => self.file(entry, level)?,
-            }
+        for (name, items) in stated {
+            let uploads = items.into_iter().map(|it| (it.name.clone(), it)).collect();
+            self.hand_ins.push(HandIn {
+                uploads,
+                problem: level.problem,
+                ..HandIn::by(Author::named(name))
+            });
+        }
+        let (containers, files): (Vec<_>, Vec<_>) =
+            rest.into_iter().partition(|it| it.is_container());
+        self.loose_files(&files, entries, level, first)?;
+
+        let readings =
+            Vec::from_iter(containers.iter().map(|it| search.reading(it, level, is_alone)));
+        let is_plain = |(item, reading): (&Item, &Reading)| {
+            matches!(reading, Reading::Person) && search.holds_work(item)
+        };
+        let has_peers = containers.iter().zip(&readings).any(is_plain)
+            || files.iter().any(|it| search.holds_work(it));
+        for (item, reading) in containers.iter().zip(readings) {
+            self.container(item, reading, level, has_peers)?;
         }
         Ok(())
     }
 
-    fn linked_files(&self, entries: &[Item], level: Level) -> BTreeSet<String> {
-        let files = entries.iter().filter(|it| it.kind == Kind::File && !level.is_listed);
-        let files: BTreeMap<_, _> = files
-            .filter_map(|it| Some((Path::new(&it.name), self.search.tree.profile(it, &it.name)?)))
-            .collect();
-        let pairs = files.iter().flat_map(|(name, profile)| {
-            profile
-                .imports
-                .iter()
-                .map(move |other| [*name, other.strip_prefix(".").unwrap_or(other)])
-        });
-        let pairs = pairs.filter(|[name, other]| name != other && files.contains_key(other));
-        pairs.flatten().map(|it| it.to_string_lossy().into_owned()).collect()
+    /// `files` are those of `entries` that nobody has yet, and the hand-ins from `first` on are the level's.
+    fn loose_files(
+        &mut self,
+        files: &[Item],
+        entries: &[Item],
+        level: Level<'a, '_>,
+        first: usize,
+    ) -> Result<()> {
+        const LINKED: &str = "it is part of one program with another file beside it, and no folder says whose that is";
+        let search = self.search;
+        let folder = files.first().filter(|it| level.is_listed && search.tree.is_source(it));
+        let folder = folder.and_then(|it| it.path.parent()).map(|it| search.tree.root(it));
+        let around = folder.as_ref().and_then(|it| search.tree.entries(it).ok()).unwrap_or(entries);
+        let neighbours = Neighbours::new(search, around, level.is_listed);
+        let problem = search.options.only_problem.or(level.problem);
+        let is_called = problem.and_then(|it| search.settings(it)).is_some_and(calls_solution);
+        // What could be a solution by itself may be a classmate's.
+        let is_helper = |item: &Item| {
+            search.tree.profile(item, &item.name).is_none_or(|it| match it.form {
+                Form::Header => true,
+                Form::Script => !is_called && !it.reads_input,
+                _ => !is_called && !it.has_main,
+            })
+        };
+        let (mut helpers, mut linked) = (HashSet::new(), HashSet::new());
+        let sources = entries
+            .iter()
+            .filter(|it| it.kind == Kind::File && !search.decisions.ignores(&it.shown));
+        let mut uses: HashMap<_, _> =
+            sources.map(|it| (&it.name, neighbours.used_by(it))).collect();
+        let is_listed = |name: &String| entries.iter().any(|it| it.name == *name);
+        for (user, used) in &mut uses {
+            used.retain(|(name, item)| {
+                let is_own = is_helper(item) || (level.is_listed && !is_listed(name));
+                match is_own {
+                    true => _ = helpers.insert(name.clone()),
+                    false => linked.extend([(*user).clone(), name.clone()]),
+                }
+                is_own
+            });
+        }
+        for file in files.iter().filter(|it| !helpers.contains(&it.name)) {
+            match linked.contains(&file.name) {
+                true => self.unowned(file, LINKED),
+                false => self.file(file, level)?,
+            }
+        }
+        let mut given = HashSet::new();
+        for hand_in in &mut self.hand_ins[first..] {
+            let used = Vec::from_iter(
+                hand_in.uploads.iter().filter_map(|(name, _)| uses.get(name)).flatten().cloned(),
+            );
+            for upload in used {
+                given.insert(upload.0.clone());
+                if hand_in.uploads.iter().all(|(name, _)| *name != upload.0) {
+                    hand_in.uploads.push(upload);
+                }
+            }
+        }
+        for file in
+            files.iter().filter(|it| helpers.contains(&it.name) && !given.contains(&it.name))
+        {
+            self.unowned(file, LINKED);
+        }
+        Ok(())
     }
 
     fn file(&mut self, file: &Item, level: Level<'a, '_>) -> Result<()> {
@@ -180,17 +230,33 @@ impl<'a, 's> Owners<'a, 's> {
         Ok(())
     }
 
-    /// `is_alone` if nothing beside it holds work.
-    fn container(&mut self, item: &Item, level: Level<'a, '_>, is_alone: bool) -> Result<()> {
+    /// `has_peers` if something beside it is plainly one contestant's.
+    fn container(
+        &mut self,
+        item: &Item,
+        reading: Reading<'a>,
+        level: Level<'a, '_>,
+        has_peers: bool,
+    ) -> Result<()> {
         let search = self.search;
         let problem = search.folder_problem(item.stem()).or(level.problem);
-        let is_given = level.is_given(item);
-        let (inner, beside) = self.unwrapped(item);
-        match self.reading(item, &inner, level, is_alone)? {
-            Reading::Class => self.in_class(item, problem, is_given.then_some(&item.name))?,
-            Reading::WrappedClass => self.step_in(&inner, beside, problem)?,
+        match reading {
+            Reading::Class => {
+                self.in_class(item, problem, level.is_given(item).then_some(&item.name))?
+            }
+            Reading::WrappedClass => {
+                let (inner, beside) = search.unwrapped(item);
+                self.step_in(&inner, beside, problem)?
+            }
+            Reading::BothLayouts(by_name) => return Err(self.both_ways(item, level, by_name)),
             Reading::Either(count) => self.two_readings(item, &count),
-            Reading::Person => {
+            Reading::LikeItsPeers(count) if !has_peers => self.two_readings(item, &count),
+            Reading::Unreadable(reason) if !has_peers => {
+                let label = self.label(item);
+                let lines = [line("class", &[&label], false), line("ignore", &[&label], true)];
+                self.unclear(item, reason, lines.join("\n"));
+            }
+            Reading::Person | Reading::LikeItsPeers(_) | Reading::Unreadable(_) => {
                 match level.named.filter(|_| search.named_problem(item.stem()).is_some()) {
                     Some(folder) => self.hand_in(Author::named(folder), item, None, true),
                     None => self.hand_in(level.author(item), item, level.problem, false),
@@ -198,59 +264,6 @@ impl<'a, 's> Owners<'a, 's> {
             }
         }
         Ok(())
-    }
-
-    /// `inner` is the folder within it that holds all its work.
-    fn reading(
-        &self,
-        item: &Item,
-        inner: &Item,
-        level: Level<'a, '_>,
-        is_alone: bool,
-    ) -> Result<Reading> {
-        let search = self.search;
-        let stated = search.decisions.is_class(&item.shown);
-        if stated.unwrap_or_else(|| self.holds_download(item)) {
-            return Ok(Reading::WrappedClass);
-        }
-        if let (Some(_), Some(by_name)) = (level.problem, search.named_problem(item.stem())) {
-            return Err(self.both_ways(item, level, by_name));
-        }
-        if stated.is_some() {
-            return Ok(Reading::Person);
-        }
-        let own_problem = search.folder_problem(item.stem());
-        let problem = search.options.only_problem.or(own_problem).or(level.problem);
-        let count = |folder: &Node| {
-            Headcount::of(search, search.tree.entries(folder).unwrap_or_default(), problem)
-        };
-        if level.is_given(item) {
-            let count = count(item);
-            return Ok(
-                match count.has_unowned() || (count.has_linked_files && count.names().len() == 1) {
-                    true if count.is_mixed() => Reading::Either(count),
-                    true => Reading::Person,
-                    false => Reading::Class,
-                },
-            );
-        }
-        if own_problem.is_some() && item.kind == Kind::Folder {
-            return Ok(Reading::Class);
-        }
-        let (count, is_archive) = (count(inner), item.kind == Kind::Archive);
-        // Elsewhere it may be the work of whoever its folder is named after.
-        let is_problems = own_problem.is_some() && level.named.is_none();
-        // An archive that is all there is to grade, or is named after a problem, stands where a class does.
-        let may_be_class = is_archive && (is_alone || own_problem.is_some());
-        Ok(if may_be_class && count.names().len() > 1 && (!count.has_unowned() || is_problems) {
-            Reading::WrappedClass
-        } else if is_problems {
-            Reading::Class
-        } else if (may_be_class && count.is_mixed()) || count.has_rivals(is_archive || is_alone) {
-            Reading::Either(count)
-        } else {
-            Reading::Person
-        })
     }
 
     fn step_in(
@@ -271,40 +284,6 @@ impl<'a, 's> Owners<'a, 's> {
             ),
         }));
         self.in_class(inner, problem, None)
-    }
-
-    /// Steps down for as long as all the work is in one folder. Returns that, and what lay beside the way.
-    fn unwrapped(&self, item: &Item) -> (Item, Vec<Item>) {
-        let (mut inner, mut beside) = (item.clone(), Vec::new());
-        loop {
-            let entries = self.search.tree.entries(&inner).unwrap_or_default();
-            let (work, rest): (Vec<_>, Vec<_>) =
-                entries.iter().cloned().partition(|it| self.search.holds_work(it));
-            match &work[..] {
-                [only]
-                    if only.is_container()
-                        && Download::among(self.search, entries).rest.len() == entries.len()
-                        && self.search.problem_with_id(only.stem()).is_none()
-                        && self.search.decisions.is_class(&only.shown) != Some(false)
-                        && self.search.decisions.owner(&only.shown).is_none()
-                        && self.search.tree.entries(only).is_ok() =>
-                {
-                    inner = only.clone()
-                }
-                _ => return (inner, beside),
-            }
-            beside.extend(rest);
-        }
-    }
-
-    /// Of the archives in it, only those are opened that lie on disk or hold all its work.
-    fn holds_download(&self, item: &Item) -> bool {
-        let (inner, _) = self.unwrapped(item);
-        let entries = self.search.tree.entries(&inner).unwrap_or_default();
-        let Download { is_certain, rest, .. } = Download::among(self.search, entries);
-        let may_hold =
-            |it: &&Item| it.kind == Kind::Folder || (it.kind == Kind::Archive && it.depth == 0);
-        is_certain || rest.iter().filter(may_hold).any(|it| self.holds_download(it))
     }
 
     /// With `keeps_name`, the item's name may say which problem it is for.
@@ -346,7 +325,11 @@ impl<'a, 's> Owners<'a, 's> {
         self.unclear(
             item,
             reason.into(),
-            format!("{}\n{}", line("owner", &[&label], "NAME"), line("ignore", &[&label], true)),
+            format!(
+                "{}\n{}",
+                line("owner", &[&label], PLACEHOLDER),
+                line("ignore", &[&label], true)
+            ),
         );
     }
 
@@ -374,11 +357,6 @@ impl<'a, 's> Owners<'a, 's> {
 }
 
 impl Level<'_, '_> {
-    /// It is a folder that the user named.
-    fn is_given(&self, item: &Node) -> bool {
-        self.is_listed && item.kind == Kind::Folder
-    }
-
     fn author(&self, item: &Node) -> Author {
         let known_by = self.named.filter(|_| self.problem.is_none() && item.kind != Kind::Folder);
         Author {

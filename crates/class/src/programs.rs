@@ -1,7 +1,6 @@
 //! Picks the programs out of one hand-in.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
 
 use judge_build::Form;
 use judge_model::{Problem, Task, TestLanguage, UnitTests};
@@ -14,8 +13,6 @@ use crate::tree::{Kind, has_extension};
 /// No program reads these, and they can be large.
 pub const DOCUMENTS: &str = "pdf doc docx odt rtf pages ppt pptx odp key xls xlsx ods png jpg jpeg gif heic mov mp4 \
     class jar o obj a so exe dll pdb iml";
-/// What a build takes of one file.
-const LARGEST_DATA: u64 = 8 << 20;
 
 pub struct Program<'a> {
     pub problem: &'a ProblemPlace,
@@ -57,11 +54,10 @@ impl<'a> Picking<'a, '_> {
                 programs.extend(self.outputs(&group).map(|files| program(None, files)));
                 continue;
             }
-            let found = self.entries(problem, &group);
-            let is_only = found.len() == 1;
-            programs.extend(found.into_iter().map(|(entry, code)| {
-                program(Some(entry), self.with_data(entry, code, &group, is_only))
-            }));
+            for (entry, mut files) in self.entries(problem, &group) {
+                self.add_companions(entry, &mut files, &group);
+                programs.push(program(Some(entry), files));
+            }
         }
         programs
     }
@@ -80,12 +76,25 @@ impl<'a> Picking<'a, '_> {
                 self.heap.reach([at]).into_iter().filter_map(|it| self.heap.files[it].named);
             named.next().filter(|first| named.all(|it| it == *first))
         };
-        let is_program = self.problem.is_none()
-            && (is_main(file) || (file.has_main() && file.form() != Some(Form::Script)));
+        let is_program = || {
+            let is_called =
+                |it: &ProblemPlace| self.search.settings(it).is_some_and(calls_solution);
+            let is_module = |it: &File| {
+                it.named.is_some_and(|problem| !it.reads_input() && !is_called(problem))
+            };
+            match file.form() {
+                _ if is_main(file) => true,
+                Some(Form::Script) => {
+                    file.reads_input()
+                        && file.uses.iter().any(|it| is_module(&self.heap.files[*it]))
+                }
+                _ => file.has_main(),
+            }
+        };
         file.assigned
             .or(file.scope.as_ref().map(|it| it.problem))
             .or(file.named)
-            .or_else(|| is_program.then(by_helpers)?)
+            .or_else(|| (self.problem.is_none() && is_program()).then(by_helpers)?)
     }
 
     /// It is a copy of a file that the problem's grader brings.
@@ -100,25 +109,34 @@ impl<'a> Picking<'a, '_> {
         const WORDS: [&str; 8] =
             ["test", "tests", "tester", "conftest", "spec", "demo", "example", "examples"];
         let file = &self.heap.files[at];
-        let mut words = file.place.to_str().unwrap_or_default().split(|c: char| !c.is_alphabetic());
-        let is_named_so = words.any(|word| {
-            WORDS.iter().any(|it| word.eq_ignore_ascii_case(it))
-                || word.starts_with("Test")
-                || word.ends_with("Test")
-                || word.ends_with("Demo")
-        });
-        let uses_framework = file.profile.is_some_and(|it| it.uses_test_framework);
-        let uses_other = file.uses.iter().any(|it| {
-            let other = &self.heap.files[*it];
-            // All of it may lie in a folder called `test`.
-            uses_framework
-                || other.folder() != file.folder()
-                || WORDS.iter().any(|it| file.stem().to_lowercase().contains(it))
-        });
+        let says_so = |name: &str| {
+            name.split(|c: char| !c.is_alphabetic()).any(|word| {
+                WORDS.iter().any(|it| word.eq_ignore_ascii_case(it))
+                    || word.starts_with("Test")
+                    || word.ends_with("Test")
+                    || word.ends_with("Demo")
+            })
+        };
+        // Not by the folders that the two share, such as `com/example`.
+        let tries = |other: &usize| {
+            let mut shared = self.heap.files[*other].folder().iter();
+            let own = file.place.iter().skip_while(|it| shared.next() == Some(it));
+            own.filter_map(|it| it.to_str()).any(says_so)
+        };
+        let is_suite = file.profile.is_some_and(|it| it.uses_test_framework && !it.reads_input);
         file.assigned.is_none()
             && file.named.is_none()
-            && (is_named_so || uses_framework)
-            && uses_other
+            && file.uses.iter().any(|other| is_suite || tries(other))
+    }
+
+    /// It could be a whole program for a problem with input.
+    fn is_runnable(&self, at: usize) -> bool {
+        match self.heap.files[at].form() {
+            Some(Form::Script) => {
+                self.heap.reach([at]).iter().any(|it| self.heap.files[*it].reads_input())
+            }
+            _ => self.heap.files[at].has_main(),
+        }
     }
 
     /// Of these files, the sources from which something could be run and that no other uses.
@@ -136,9 +154,7 @@ impl<'a> Picking<'a, '_> {
         let stands_alone = |at: &usize| {
             let file = &self.heap.files[*at];
             !used.contains(at)
-                || file
-                    .profile
-                    .is_some_and(|it| it.form == Form::Script && it.has_main && it.reads_input)
+                || (file.form() == Some(Form::Script) && file.has_main() && file.reads_input())
         };
         or_all(starts, stands_alone)
     }
@@ -152,8 +168,12 @@ impl<'a> Picking<'a, '_> {
         };
         let could_run =
             |at: &usize| files[*at].form().map_or(is_stated(&files[*at]), |it| it != Form::Header);
-        let starts =
-            group.iter().copied().filter(|at| could_run(at) && !self.is_trial(*at)).collect();
+        let (trials, mut starts): (Vec<_>, Vec<_>) =
+            group.iter().copied().filter(could_run).partition(|at| self.is_trial(*at));
+        // What is called a demo may be the only program there is.
+        if !is_called && !trials.is_empty() && !starts.iter().any(|at| self.is_runnable(*at)) {
+            starts.extend(trials.into_iter().filter(|at| self.is_runnable(*at)));
+        }
         // An executable beside a source was built from it.
         let starts = or_all(starts, |at| files[*at].form().is_some_and(|it| it != Form::Opaque));
         let starts = or_all(starts, |at| !self.is_graders(*at));
@@ -197,19 +217,23 @@ impl<'a> Picking<'a, '_> {
             Some(meant) if is_called => meant,
             Some(meant) => {
                 // Unlike a leftover, it may be the program that the named file is a module of.
-                let drives = |at: &&usize| {
-                    is_main(&files[**at])
-                        && !meant.contains(at)
-                        && meant.iter().any(|it| files[**at].uses.contains(it))
+                let drives = |at: &usize| {
+                    !meant.contains(at)
+                        && meant.iter().any(|it| self.heap.reach([*at]).contains(it))
                 };
-                meant.iter().chain(starts.iter().filter(drives)).copied().collect()
+                let mut drivers = self.roots(group, false);
+                drivers.retain(drives);
+                let is_driven = drivers.iter().any(|at| self.is_runnable(*at));
+                let stands =
+                    |at: &usize| !is_driven || files[*at].has_main() || self.is_runnable(*at);
+                meant.iter().copied().filter(stands).chain(drivers).collect()
             }
             // What imports a script may be a try at it as well as the solution.
             None if is_called && starts.iter().all(is_script) => starts.clone(),
             None if is_called => {
                 self.roots(&or_all(starts.clone(), |at| !files[*at].has_main()), true)
             }
-            None => self.roots(group, false),
+            None => or_all(self.roots(group, false), |at| !is_script(at) || self.is_runnable(*at)),
         };
 
         let is_whole = settings.is_some_and(takes_all_sources);
@@ -225,46 +249,13 @@ impl<'a> Picking<'a, '_> {
             };
             if !taken.contains(&entry) {
                 let parts = Vec::from_iter(starts.iter().copied().filter(is_part));
-                found.push((entry, self.heap.reach(parts.iter().copied().chain([entry]))));
+                let mut code = BTreeSet::new();
+                [entry].iter().chain(&parts).for_each(|at| self.heap.extend(&mut code, *at));
+                found.push((entry, code));
                 taken.extend(parts);
             }
         }
         found
-    }
-
-    /// A program that has a folder to itself gets all its data files, and any other those that it names.
-    fn with_data(
-        &self,
-        entry: usize,
-        mut code: BTreeSet<usize>,
-        group: &[usize],
-        is_only: bool,
-    ) -> BTreeSet<usize> {
-        let files = &self.heap.files;
-        let strings = code.iter().filter_map(|at| files[*at].profile).flat_map(|it| &it.strings);
-        let named: BTreeSet<_> = strings.flat_map(|it| it.split(['/', '\\'])).collect();
-        let is_in_own_folder = |at: usize| {
-            let has_folder = files[entry].scope.is_some() || (self.problem.is_some() && is_only);
-            let is_small = files[at].item.path.metadata().is_ok_and(|it| it.len() <= LARGEST_DATA);
-            let home = files[entry].scope.as_ref().map_or(Path::new(""), |it| &it.place);
-            has_folder
-                && group.binary_search(&at).is_ok()
-                && files[at].place.starts_with(home)
-                && is_small
-                && !has_extension(files[at].name(), DOCUMENTS)
-                && crate::asides::unknown_language(files[at].name()).is_none()
-        };
-        let is_data = |(at, file): &(usize, &File)| {
-            let is_manifest = ["go.mod", "package.json"].contains(&file.name())
-                && files[entry].place.starts_with(file.folder());
-            file.profile.is_none()
-                && file.obstacle.is_none()
-                && file.item.kind != Kind::Archive
-                && (is_manifest || named.contains(file.name()) || is_in_own_folder(*at))
-        };
-        let data = Vec::from_iter(files.iter().enumerate().filter(is_data).map(|(at, _)| at));
-        code.extend(data);
-        code
     }
 
     /// Each zip of outputs, and then all the loose ones.
@@ -280,7 +271,7 @@ impl<'a> Picking<'a, '_> {
 }
 
 pub fn is_main(file: &File) -> bool {
-    file.stem().eq_ignore_ascii_case("main")
+    file.stem().trim_matches('_').eq_ignore_ascii_case("main")
 }
 
 /// Whether the problem's own code has the entry point.

@@ -1,173 +1,141 @@
-//! Whether a folder or an archive that no platform has named holds one person's work, or several people's.
+//! Whether a folder or an archive holds one person's work, or several people's.
 //!
-//! A student's `old/sum.py` and `new/sum.py` look just like a class of two. Only where it stands can tell them apart.
-
-use std::collections::{BTreeMap, BTreeSet};
+//! A student's `old/sum.py` and `new/sum.py` look just like a class of two. Without a platform's marks
+//! or a roster, only where it stands can tell them apart.
 
 use crate::ProblemPlace;
-use crate::heap::{File, Heap};
-use crate::programs::{Picking, calls_solution, is_main, takes_all_sources};
+use crate::headcount::{Headcount, is_part_name};
+use crate::platforms::Download;
 use crate::search::Search;
-use crate::tree::{Item, Kind, has_extension, stem};
+use crate::tree::{Item, Kind, Node};
 
-/// What it would hold if it were a class.
-#[derive(Default)]
-pub struct Headcount {
-    /// By problem, if that is known: whose each program would be.
-    by_problem: BTreeMap<Option<String>, BTreeSet<Head>>,
-    /// Some program is made of several files that lie loose in it.
-    pub has_linked_files: bool,
+/// A folder whose entries are contestants, problems or downloads.
+#[derive(Clone, Copy)]
+pub struct Level<'a, 'l> {
+    pub problem: Option<&'a ProblemPlace>,
+    /// Its name, if it is or holds what the user named.
+    pub named: Option<&'l str>,
+    /// The user named these very entries, so one that names nobody is the folder's.
+    pub is_listed: bool,
 }
 
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-enum Head {
-    /// The file is called `main`, or after a problem, so it names nobody.
-    Nobody {
-        is_named: bool,
-    },
-    File(String),
-    /// A file in a folder that is named after its problem.
-    Filed(String),
-    Folder(String),
+impl Level<'_, '_> {
+    /// It is a folder that the user named.
+    pub fn is_given(&self, item: &Node) -> bool {
+        self.is_listed && item.kind == Kind::Folder
+    }
 }
 
-impl Headcount {
-    pub fn of<'a>(
-        search: &Search<'a>,
-        entries: &[Item],
-        problem: Option<&'a ProblemPlace>,
-    ) -> Self {
-        let uploads = Vec::from_iter(entries.iter().map(|it| (it.name.clone(), it.clone())));
-        let heap = Heap::read(search, &uploads, &[], None);
-        let picking = Picking { search, heap: &heap, problem };
-        let mut groups = BTreeMap::<_, (_, Vec<_>)>::new();
-        for at in 0..heap.files.len() {
-            let problem = picking.problem_of(at);
-            groups
-                .entry(problem.map(|it| it.id.clone()))
-                .or_insert((problem, Vec::new()))
-                .1
-                .push(at);
+pub enum Reading<'a> {
+    Person,
+    Class,
+    /// The class is in a folder within it.
+    WrappedClass,
+    Either(Headcount),
+    /// One person's if it stands beside someone who plainly is one, and else `Either`.
+    LikeItsPeers(Headcount),
+    /// Likewise; and else nobody can say whose work is lost with it, for this reason.
+    Unreadable(String),
+    /// It is named after this problem, and lies in the folder of one.
+    BothLayouts(&'a ProblemPlace),
+}
+
+impl<'a> Search<'a> {
+    /// `is_alone` if nothing beside it holds work.
+    pub fn reading(&self, item: &Item, level: Level<'a, '_>, is_alone: bool) -> Reading<'a> {
+        let stated = self.decisions.is_class(&item.shown);
+        if stated.unwrap_or_else(|| self.holds_download(item)) {
+            return Reading::WrappedClass;
         }
-        let helpers: BTreeSet<_> = heap.files.iter().flat_map(|it| &it.uses).collect();
-        let mut count = Self::default();
-        for (id, (problem, group)) in groups {
-            let settings = problem.and_then(|it| search.settings(it));
-            let mut programs = picking.roots(&group, settings.is_some_and(calls_solution));
-            programs.retain(|at| id.is_some() || !helpers.contains(at));
-            if settings.is_some_and(takes_all_sources) {
-                programs = rivals_among(&heap, programs);
+        if let (Some(_), Some(by_name)) = (level.problem, self.named_problem(item.stem())) {
+            return Reading::BothLayouts(by_name);
+        }
+        if stated.is_some() {
+            return Reading::Person;
+        }
+        let own_problem = self.folder_problem(item.stem());
+        let (is_archive, is_given) = (item.kind == Kind::Archive, level.is_given(item));
+        if own_problem.is_some() && !is_archive && !is_given {
+            return Reading::Class;
+        }
+        let inner = if is_given { item.clone() } else { self.unwrapped(item).0 };
+        let entries = self.tree.entries(&inner);
+        let problem = self.options.only_problem.or(own_problem).or(level.problem);
+        let count = Headcount::of(self, entries.clone().unwrap_or_default(), problem);
+
+        let listed = count.names().into_iter().filter(|it| self.is_on_roster(it)).count();
+        match (self.is_on_roster(item.stem()), listed) {
+            (true, 0 | 1) => return Reading::Person,
+            (true, _) => return Reading::Either(count),
+            (false, 0) => {}
+            (false, _) => return if is_given { Reading::Class } else { Reading::WrappedClass },
+        }
+        if is_given {
+            return match count.has_unowned() || (count.has_linked_files && count.names().len() == 1)
+            {
+                true if count.is_mixed() => Reading::Either(count),
+                true => Reading::Person,
+                false => Reading::Class,
+            };
+        }
+        // Elsewhere it may be the work of whoever its folder is named after.
+        let is_problems = own_problem.is_some() && level.named.is_none();
+        // An archive that is all there is to grade, or is named after a problem, stands where a class does.
+        let may_be_class = is_archive && (is_alone || own_problem.is_some());
+        if may_be_class && count.names().len() > 1 && (!count.has_unowned() || is_problems) {
+            Reading::WrappedClass
+        } else if is_problems {
+            Reading::Class
+        } else if let (Err(reason), true) = (entries, is_archive) {
+            Reading::Unreadable(reason)
+        } else if (may_be_class && count.is_mixed()) || count.has_rivals(false) {
+            Reading::Either(count)
+        } else if count.has_rivals(true) {
+            if is_archive && !count.has_unowned() {
+                Reading::Either(count)
+            } else {
+                Reading::LikeItsPeers(count)
             }
-            count.has_linked_files |= programs.iter().any(|at| {
-                is_loose(&heap.files[*at])
-                    && heap.files[*at].uses.iter().any(|it| is_loose(&heap.files[*it]))
-            });
-            let is_unread = |at: &&usize| heap.files[**at].item.kind == Kind::Archive;
-            let mut heads: BTreeSet<_> = programs
-                .iter()
-                .chain(group.iter().filter(is_unread))
-                .map(|at| head(search, &heap.files[*at]))
-                .collect();
-            if let Some(settings) = settings.filter(|it| it.task.is_output_only()) {
-                let outputs = group
-                    .iter()
-                    .map(|at| &heap.files[*at])
-                    .filter(|it| has_extension(it.name(), "out"));
-                heads.extend(outputs.map(|it| {
-                    match head(search, it) {
-                        Head::Folder(name)
-                            if !settings
-                                .tests
-                                .iter()
-                                .any(|test| test.name.starts_with(&format!("{name}/"))) =>
-                        {
-                            Head::Folder(name)
-                        }
-                        _ => Head::Nobody { is_named: true },
-                    }
-                }));
+        } else if is_archive && count.has_several_folders() {
+            Reading::LikeItsPeers(count)
+        } else {
+            Reading::Person
+        }
+    }
+
+    /// Steps down for as long as all the work is in one folder. Returns that, and what lay beside the way.
+    pub fn unwrapped(&self, item: &Item) -> (Item, Vec<Item>) {
+        let (mut inner, mut beside) = (item.clone(), Vec::new());
+        loop {
+            let entries = self.tree.entries(&inner).unwrap_or_default();
+            let (work, rest): (Vec<_>, Vec<_>) =
+                entries.iter().cloned().partition(|it| self.holds_work(it));
+            match &work[..] {
+                [only]
+                    if only.is_container()
+                        && Download::among(self, entries).rest.len() == entries.len()
+                        && self.problem_with_id(only.stem()).is_none()
+                        && !self.is_on_roster(only.stem())
+                        && !is_part_name(&only.name)
+                        && self.decisions.is_class(&only.shown) != Some(false)
+                        && self.decisions.owner(&only.shown).is_none()
+                        && self.tree.entries(only).is_ok() =>
+                {
+                    inner = only.clone()
+                }
+                _ => return (inner, beside),
             }
-            count.by_problem.insert(id, heads);
-        }
-        count
-    }
-
-    pub fn names(&self) -> BTreeSet<&str> {
-        self.by_problem.values().flatten().filter_map(Head::name).collect()
-    }
-
-    pub fn has_unowned(&self) -> bool {
-        self.by_problem.values().flatten().any(|it| it.name().is_none())
-    }
-
-    /// Some program that names nobody is for the same problem as one that names somebody.
-    pub fn is_mixed(&self) -> bool {
-        self.known().any(|heads| {
-            heads.iter().any(|it| it.name().is_none()) && heads.iter().any(|it| it.name().is_some())
-        })
-    }
-
-    /// Several names have programs for one problem. Loose files do not count beside one that is named after it.
-    pub fn has_rivals(&self, counts_files: bool) -> bool {
-        self.known().any(|heads| {
-            let counts_files = counts_files && !heads.contains(&Head::Nobody { is_named: true });
-            let is_all_named = heads.iter().all(|it| it.name().is_some());
-            let rivals = heads.iter().filter(|it| match it {
-                Head::File(_) => counts_files,
-                Head::Filed(_) => is_all_named,
-                _ => true,
-            });
-            rivals.filter_map(Head::name).collect::<BTreeSet<_>>().len() > 1
-        })
-    }
-
-    fn known(&self) -> impl Iterator<Item = &BTreeSet<Head>> {
-        self.by_problem.iter().filter(|(id, _)| id.is_some()).map(|(_, heads)| heads)
-    }
-}
-
-impl Head {
-    fn name(&self) -> Option<&str> {
-        match self {
-            Self::Nobody { .. } => None,
-            Self::File(name) | Self::Filed(name) | Self::Folder(name) => Some(name),
+            beside.extend(rest);
         }
     }
-}
 
-/// Leaves out the compiled sources that define nothing which another does, and so may be parts of one program.
-fn rivals_among(heap: &Heap, mut programs: Vec<usize>) -> Vec<usize> {
-    let provided = |at: usize| heap.files[at].profile.into_iter().flat_map(|it| &it.provides);
-    let mut counts = BTreeMap::<_, usize>::new();
-    programs
-        .iter()
-        .flat_map(|at| provided(*at))
-        .for_each(|name| *counts.entry(name).or_default() += 1);
-    let (first, is_part) = (programs.first().copied(), |at: usize| {
-        provided(at).next().is_some() && provided(at).all(|it| counts[it] == 1)
-    });
-    let first_folder = first.map(|at| heap.files[at].folder());
-    programs.retain(|at| {
-        Some(*at) == first || !is_part(*at) || Some(heap.files[*at].folder()) != first_folder
-    });
-    programs
-}
-
-fn is_loose(file: &File) -> bool {
-    file.place.components().count() == 1
-}
-
-/// The first part of its place that is no problem's name.
-fn head(search: &Search, file: &File) -> Head {
-    let mut folders = file.folder().iter().filter_map(|it| it.to_str());
-    let bare = |name| if has_extension(name, "zip 7z gz tgz tar") { stem(name) } else { name };
-    match folders.find(|it| search.problem_with_id(bare(it)).is_none()) {
-        Some(folder) => Head::Folder(bare(folder).into()),
-        None if file.named.is_some() || is_main(file) => {
-            Head::Nobody { is_named: file.named.is_some() }
-        }
-        None if file.item.kind == Kind::Archive => Head::Folder(file.stem().into()),
-        None if file.scope.is_some() => Head::Filed(file.stem().into()),
-        None => Head::File(file.stem().into()),
+    /// Of the archives in it, only those are opened that lie on disk or hold all its work.
+    fn holds_download(&self, item: &Item) -> bool {
+        let (inner, _) = self.unwrapped(item);
+        let entries = self.tree.entries(&inner).unwrap_or_default();
+        let Download { is_certain, rest, .. } = Download::among(self, entries);
+        let may_hold =
+            |it: &&Item| it.kind == Kind::Folder || (it.kind == Kind::Archive && it.depth == 0);
+        is_certain || rest.iter().filter(may_hold).any(|it| self.holds_download(it))
     }
 }

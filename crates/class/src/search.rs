@@ -5,10 +5,15 @@ use std::path::{Path, PathBuf};
 
 use judge_model::Problem;
 
+use crate::asides::unknown_language;
 use crate::config::Layout;
 use crate::decisions::Decisions;
-use crate::tree::{Kind, Node, Tree, has_extension};
+use crate::programs::DOCUMENTS;
+use crate::tree::{Kind, Node, Tree, has_extension, stem};
 use crate::{ProblemPlace, Result, Roster, Workspace};
+
+/// Among the contestants' files, these are the teacher's.
+pub const SHEETS: &str = "csv html json log md ods toml xls xlsx xml yaml yml";
 
 /// By id.
 pub type Problems = BTreeMap<String, Result<Problem>>;
@@ -70,6 +75,22 @@ impl<'a> Search<'a> {
         self.settings(problem).is_some_and(|it| it.task.is_output_only())
     }
 
+    /// Of a file that is no source: a student may have taken it for one.
+    pub fn looks_like_work(&self, name: &str) -> bool {
+        let is_teachers =
+            [SHEETS, DOCUMENTS, "in out ans"].iter().any(|it| has_extension(name, it));
+        let is_named =
+            [stem(name), stem(stem(name))].iter().any(|it| self.problem_with_id(it).is_some());
+        unknown_language(name).is_some() || (is_named && !is_teachers)
+    }
+
+    /// Whether the roster has someone of this name or id. A small number is as likely to number a part.
+    pub fn is_on_roster(&self, name: &str) -> bool {
+        !name.parse::<u8>().is_ok_and(|it| it < 100)
+            && self.problem_with_id(name).is_none()
+            && self.roster.is_some_and(|it| it.knows(name))
+    }
+
     /// Whether there may be something to grade in it.
     pub fn holds_work(&self, item: &Node) -> bool {
         let takes_outputs = || self.problems.values().flatten().any(|it| it.task.is_output_only());
@@ -77,6 +98,7 @@ impl<'a> Search<'a> {
             && match item.kind {
                 Kind::File => {
                     self.tree.is_source(item)
+                        || self.looks_like_work(&item.name)
                         || (has_extension(&item.name, "out") && takes_outputs())
                 }
                 Kind::Folder => {

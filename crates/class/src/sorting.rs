@@ -46,8 +46,17 @@ pub struct Sorted {
 pub fn sort<'a>(search: &Search<'a>, hand_in: &HandIn<'a>) -> Sorted {
     let (uploads, names) = (with_own_names(search, hand_in), hand_in.author.names());
     let problem = search.options.only_problem.or(hand_in.problem);
-    let heap =
+    let mut heap =
         Heap::read(search, &uploads, &Vec::from_iter(names.iter().map(String::as_str)), problem);
+    if matches!(hand_in.author.known_by, KnownBy::Label { platform: Platform::Canvas, .. }) {
+        // `sum-1.py` beside `sum.py`: its author called both `sum.py`.
+        for file in
+            heap.files.iter_mut().filter(|it| it.named.is_none() && it.item.name != it.name())
+        {
+            file.named =
+                before_resubmission(file.name()).and_then(|it| search.problem_with_id(stem(&it)));
+        }
+    }
     let picking = Picking { search, heap: &heap, problem };
     let programs = picking.programs();
     let used: BTreeSet<_> = programs.iter().flat_map(|it| &it.files).collect();
@@ -98,7 +107,9 @@ fn with_own_names(search: &Search, hand_in: &HandIn) -> Vec<Upload> {
             .filter(|(_, it)| it.kind == Kind::File)
             .filter_map(|(name, item)| search.tree.profile(item, name));
         search.problem_with_id(stem(name)).is_some()
-            || profiles.any(|it| it.imports.iter().any(|it| it.ends_with(name)))
+            || profiles.any(|it| {
+                it.imports.iter().any(|it| it.ends_with(name)) || it.strings.contains(name)
+            })
     };
     let mut taken: HashSet<_> = HashSet::new();
     let named = uploads.iter().map(|(name, item)| {

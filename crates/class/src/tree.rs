@@ -64,6 +64,10 @@ pub fn stem(name: &str) -> &str {
     stem.strip_suffix(".tar").unwrap_or(stem)
 }
 
+pub fn is_archive(name: &str) -> bool {
+    has_extension(name, "zip 7z bz2 gz rar tar tgz xz")
+}
+
 /// `list` is in lower case, and separated by spaces.
 pub fn has_extension(name: &str, list: &str) -> bool {
     name.rsplit_once('.')
@@ -186,7 +190,7 @@ fn kind_of(path: &Path, name: &str) -> Kind {
         Ok(found) if found.is_symlink() => Kind::Link,
         Ok(found) if found.is_dir() => Kind::Folder,
         Ok(found) if !found.is_file() => Kind::Clutter("it is not a regular file"),
-        _ if has_extension(name, "zip 7z bz2 gz rar tar tgz xz") => Kind::Archive,
+        _ if is_archive(name) => Kind::Archive,
         _ => Kind::File,
     }
 }
