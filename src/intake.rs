@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use judge_class::{Aside, Found, Intake, IntakeOptions, ProblemPlace, Problems, Roster, Standing};
-use judge_engine::Overrides;
-use judge_model::{Diagnostic, NotGraded, Severity};
+use judge_engine::{Overrides, stated_summary};
+use judge_model::{Diagnostic, NotGraded, Round, Severity};
 use judge_report::handed_in::{self, Listed, Listing};
 
 use crate::console::Console;
@@ -27,12 +27,17 @@ pub struct Arguments {
     /// Who is in the class: a CSV file with ids and names, Moodle's grading worksheet or Canvas's gradebook export
     #[arg(long, value_name = "FILE")]
     roster: Option<PathBuf>,
+    /// Take only the problems of this round in judge.toml, and grade by its rules
+    #[arg(long, value_name = "NAME")]
+    round: Option<String>,
 }
 
 pub struct Taken {
     pub places: Vec<ProblemPlace>,
     pub problems: Problems,
     pub intake: Intake,
+    pub roster: Option<Roster>,
+    pub round: Option<Round>,
 }
 
 pub fn run(arguments: &Arguments, console: &Console) -> Result<Exit, Abort> {
@@ -81,7 +86,16 @@ pub fn take(
                        start a workspace with `judge init`, or use `judge grade PATH -p PROBLEM`";
         return Err(Diagnostic::error(message).into());
     }
-    let places = only_problem.clone().map_or_else(|| workspace.problems.clone(), |it| vec![it]);
+    let round = arguments.round.as_ref().map(|name| workspace.round_named(name)).transpose()?;
+    let mut places = only_problem.clone().map_or_else(|| workspace.problems.clone(), |it| vec![it]);
+    if let Some(Round { name, problems, .. }) = &round {
+        places.retain(|it| problems.contains(&it.id));
+        if places.is_empty() {
+            Err(Diagnostic::error(format!(
+                "-p names a problem that is not in the round `{name}`"
+            )))?;
+        }
+    }
     // Only their settings. A broken problem costs only its own submissions, unless it is the one that was asked for.
     let load = |place: &ProblemPlace| {
         let (request, mut warnings) = (workspace.request(place, overrides.clone()), Vec::new());
@@ -97,22 +111,32 @@ pub fn take(
     };
     let problems: Problems = places.iter().map(load).collect::<Result<_, _>>()?;
     let roster = arguments.roster.as_ref().or(workspace.config.roster.as_ref());
-    let roster = roster.map(|path| Roster::read(path)).transpose()?;
+    let roster =
+        roster.map(|path| reports.spare(path).and_then(|()| Roster::read(path))).transpose()?;
+    for (id, problem) in problems.iter().filter_map(|(id, it)| Some((id, it.as_ref().ok()?))) {
+        // What unit tests are worth is known only once they are listed.
+        let scaled = round.as_ref().filter(|_| problem.task.unit_tests().is_none());
+        scaled.map_or(Ok(()), |it| {
+            workspace.check_scalable(it, &stated_summary(id, Some(problem)))
+        })?;
+    }
     let options = IntakeOptions {
         paths: &arguments.paths,
         only_problem: only_problem.as_ref(),
         language,
         roster: roster.as_ref(),
+        is_round: round.is_some(),
         is_report: &|path| reports.owns(path),
     };
-    let intake = Intake::gather(workspace, &session.loader, &problems, &options)?;
+    let mut intake = Intake::gather(workspace, &session.loader, &problems, &options)?;
+    intake.is_partial |= round.as_ref().is_some_and(|it| it.problems.len() > places.len());
     for (id, error) in problems.iter().filter_map(|(id, it)| Some((id, it.as_ref().err()?))) {
         let is_needed = intake.submissions.iter().any(|it| it.problem == *id);
         let severity = if is_needed { Severity::Error } else { Severity::Warning };
         console.report(Diagnostic { severity, ..error.clone() });
     }
     console.report_all(intake.warnings.clone());
-    Ok(Taken { places, problems, intake })
+    Ok(Taken { places, problems, intake, roster, round })
 }
 
 pub fn not_graded(session: &Session, aside: &Aside) -> NotGraded {

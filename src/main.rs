@@ -21,12 +21,14 @@ mod progress;
 mod queue;
 mod report;
 mod report_files;
+mod rules;
 mod run;
 mod scaffold;
 mod session;
 mod signals;
 mod stress;
 mod test;
+mod uploads;
 mod verify;
 #[cfg(feature = "queue")]
 mod worker;

@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use judge_class::is_among_submissions;
+use judge_class::rules::is_adjustments;
+use judge_class::{Roster, is_among_submissions};
 use judge_files::{
     OutputKind, Replace, check_writable, destination, entries, resolved, write_file,
 };
@@ -13,7 +14,7 @@ use judge_report::{csv, html, junit, pages};
 use crate::console::Console;
 use crate::exit::Exit;
 
-#[derive(clap::Args, Default)]
+#[derive(clap::Args, Clone, Default)]
 #[command(next_help_heading = "Reports")]
 pub struct ReportFiles {
     /// Write one self-contained page with the scoreboard and every detail, secret tests included
@@ -28,6 +29,9 @@ pub struct ReportFiles {
     /// Write a page for each contestant that is safe to hand out
     #[arg(long, value_name = "DIR")]
     feedback: Option<PathBuf>,
+    /// What the command writes itself. It is held to the same checks.
+    #[arg(skip)]
+    further: Vec<(OutputKind, PathBuf)>,
 }
 
 /// A report that is one file.
@@ -41,7 +45,9 @@ const HTML: Format = Format {
     render: |report| html::page(report).into(),
 };
 const CSV: Format = Format {
-    kind: report("--csv", "csv", |path, head| is_report(path, head, "csv", csv::START)),
+    kind: report("--csv", "csv", |path, head| {
+        csv::is_gradebook(head) || (is_report(path, head, "csv", csv::START) && !is_teachers(path))
+    }),
     render: csv::gradebook,
 };
 const JUNIT: Format = Format {
@@ -64,7 +70,18 @@ fn is_report(path: &Path, head: &[u8], extension: &str, start: &str) -> bool {
             && !path.ancestors().any(is_declared_problem))
 }
 
+fn is_teachers(path: &Path) -> bool {
+    Roster::is_one(path) || is_adjustments(path)
+}
+
 impl ReportFiles {
+    pub fn with<'a>(&self, further: impl Iterator<Item = (OutputKind, &'a Path)>) -> Self {
+        Self {
+            further: further.map(|(kind, path)| (kind, path.to_owned())).collect(),
+            ..self.clone()
+        }
+    }
+
     /// Refuses, before anything is graded, a path that cannot be written.
     pub fn check(&self) -> Result<(), Diagnostic> {
         let mut earlier: Vec<(&str, PathBuf)> = Vec::new();
@@ -84,8 +101,7 @@ impl ReportFiles {
             }
             earlier.push((option, real));
         }
-        self.files()
-            .try_for_each(|(format, path)| check_writable(path, Replace::Output(format.kind)))?;
+        self.outputs().try_for_each(|(kind, path)| check_writable(path, Replace::Output(kind)))?;
         self.feedback.as_deref().map_or(Ok(()), check_folder)
     }
 
@@ -111,7 +127,7 @@ impl ReportFiles {
         let holds_only_pages = |inner: Vec<PathBuf>| {
             !inner.is_empty() && inner.iter().all(|path| pages::is_page(path))
         };
-        self.files().any(|(_, own)| destination(own) == resolved(path))
+        self.outputs().any(|(_, own)| destination(own) == resolved(path))
             || pages::is_page(path)
             || entries(path).is_ok_and(holds_only_pages)
     }
@@ -139,8 +155,13 @@ impl ReportFiles {
         all.into_iter().filter_map(|(format, path)| Some((format, path.as_deref()?)))
     }
 
+    fn outputs(&self) -> impl Iterator<Item = (OutputKind, &Path)> {
+        let further = self.further.iter().map(|(kind, path)| (*kind, path.as_path()));
+        self.files().map(|(format, path)| (format.kind, path)).chain(further)
+    }
+
     fn paths(&self) -> impl Iterator<Item = (&'static str, &Path)> {
-        let files = self.files().map(|(format, path)| (format.kind.option, path));
+        let files = self.outputs().map(|(kind, path)| (kind.option, path));
         files.chain(self.feedback.as_deref().map(|folder| ("--feedback", folder)))
     }
 }

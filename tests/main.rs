@@ -4,6 +4,7 @@
 mod authoring;
 mod building;
 mod cache;
+mod class;
 mod engine;
 mod formats;
 mod functions;

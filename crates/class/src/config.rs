@@ -10,6 +10,7 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use crate::Result;
+use crate::rules::settings::{self, RoundEntry, StatedRound};
 
 pub const CONFIG_FILE: &str = "judge.toml";
 pub const MAX_JOBS: usize = 1024;
@@ -20,6 +21,8 @@ pub struct Config {
     pub sandbox: Option<Policy>,
     pub layout: Option<Layout>,
     pub roster: Option<PathBuf>,
+    pub adjustments: Option<PathBuf>,
+    pub rounds: Vec<StatedRound>,
     pub tool_limits: StatedLimits,
     pub default_limits: StatedLimits,
     /// Searched for the headers of the jury's programs.
@@ -57,6 +60,13 @@ pub struct Document {
     layout: Option<Layout>,
     /// A CSV file with the columns `id` and `name`, Moodle's grading worksheet or Canvas's gradebook export.
     roster: Option<PathBuf>,
+    /// A CSV file with the columns `contestant` and `problem`, and any of `score`, `due`, `submitted` and `comment`.
+    adjustments: Option<PathBuf>,
+    /// Of times that have no offset, such as `"Europe/Berlin"`. The default is the offset of a round's `due`, else this machine's zone.
+    #[schemars(with = "Option<String>")]
+    time_zone: Option<Spanned<String>>,
+    /// Each `[[rounds]]` is a homework or a contest, for `judge grade --round`.
+    rounds: Vec<RoundEntry>,
     /// For compilers, references, generators, validators, checkers and interactors.
     tools: Tools,
     /// Limits for problems that do not state them. The built-in ones are 2 s, 256 MiB and 64 MiB of output.
@@ -117,8 +127,19 @@ pub fn checked_jobs(jobs: i64) -> Result<usize, ValueError> {
 impl Config {
     pub fn load(workspace: &Path) -> Result<Self> {
         let file = TomlFile::read(&workspace.join(CONFIG_FILE), TomlFile::CONFIG_LIMIT)?;
-        let Document { jobs, sandbox, layout, roster, tools, defaults, languages, listen } =
-            file.parse()?;
+        let Document {
+            jobs,
+            sandbox,
+            layout,
+            roster,
+            adjustments,
+            time_zone,
+            rounds,
+            tools,
+            defaults,
+            languages,
+            listen,
+        } = file.parse()?;
         let jobs =
             jobs.map(|jobs| checked_jobs(*jobs.get_ref()).map_err(|e| file.error(jobs.span(), e)));
         let include_folders = tools.include.iter().map(|name| {
@@ -135,6 +156,8 @@ impl Config {
             sandbox,
             layout,
             roster: roster.map(|path| workspace.join(path)),
+            adjustments: adjustments.map(|path| workspace.join(path)),
+            rounds: settings::read(&file, rounds, time_zone)?,
             template: listen.template.map(|path| workspace.join(path)),
             tool_limits,
             default_limits: stated_limits(time_limit, wall_limit, memory_limit, output_limit),

@@ -24,6 +24,7 @@ type Table<T> = BTreeMap<String, Spanned<T>>;
 struct Document {
     class: Table<bool>,
     owner: Table<String>,
+    person: Table<String>,
     ignore: Table<bool>,
     /// By contestant, and then by file.
     problem: BTreeMap<String, Table<String>>,
@@ -43,6 +44,7 @@ struct Rule<T> {
 pub struct Decisions<'a> {
     class: Vec<Rule<bool>>,
     owner: Vec<Rule<String>>,
+    person: Vec<Rule<String>>,
     ignore: Vec<Rule<bool>>,
     problem: BTreeMap<String, Vec<Rule<&'a ProblemPlace>>>,
 }
@@ -57,7 +59,7 @@ impl<'a> Decisions<'a> {
             return Ok(Self::default());
         }
         let file = TomlFile::read(&path, TomlFile::CONFIG_LIMIT)?;
-        let Document { class, owner, ignore, problem } = file.parse()?;
+        let Document { class, owner, person, ignore, problem } = file.parse()?;
         let mut by_contestant = BTreeMap::<_, Vec<_>>::new();
         for (contestant, table) in problem {
             let known =
@@ -75,6 +77,7 @@ impl<'a> Decisions<'a> {
         Ok(Self {
             class: rules(&file, class, Ok)?,
             owner: rules(&file, owner, named)?,
+            person: rules(&file, person, named)?,
             ignore: rules(&file, ignore, Ok)?,
             problem: by_contestant,
         })
@@ -87,6 +90,11 @@ impl<'a> Decisions<'a> {
 
     pub fn owner(&self, path: &Path) -> Option<&str> {
         find(&self.owner, path).map(String::as_str)
+    }
+
+    /// The id or name of whoever handed in under this one.
+    pub fn person(&self, name: &str) -> Option<&str> {
+        find(&self.person, Path::new(name)).map(String::as_str)
     }
 
     pub fn ignores(&self, path: &Path) -> bool {
@@ -104,7 +112,11 @@ impl<'a> Decisions<'a> {
             rules.iter().filter(|it| !it.is_used.get()).map(|it| &it.unused)
         }
         let problems = self.problem.values().flat_map(|it| unused(it));
-        unused(&self.class).chain(unused(&self.owner)).chain(unused(&self.ignore)).chain(problems)
+        unused(&self.class)
+            .chain(unused(&self.owner))
+            .chain(unused(&self.person))
+            .chain(unused(&self.ignore))
+            .chain(problems)
     }
 }
 

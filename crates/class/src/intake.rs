@@ -1,6 +1,6 @@
 //! Who handed in what. Every file is part of a submission, or is set aside with a reason.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
 use judge_engine::Loader;
@@ -9,8 +9,10 @@ use judge_model::{Diagnostic, counted, natural_order};
 
 use crate::asides::{Aside, Standing};
 use crate::decisions::Decisions;
+use crate::enrolment::{Enrolling, Enrolment, Seat};
 use crate::identity::Rows;
 use crate::owners::{HandIn, Owners};
+use crate::round_scope::within_round;
 use crate::search::{IntakeOptions, Problems, Search};
 use crate::sorting::{Found, Sorted, sort};
 use crate::tree::Tree;
@@ -22,8 +24,10 @@ pub struct Intake {
     /// By contestant, and then by problem.
     pub submissions: Vec<Found>,
     pub asides: Vec<Aside>,
-    /// With those who have only an empty folder.
+    /// With those who have only an empty folder, or only a row on the roster.
     pub contestants: BTreeSet<String>,
+    /// By name.
+    pub enrolments: BTreeMap<String, Enrolment>,
     /// More may have been handed in than the paths hold.
     pub is_partial: bool,
     pub warnings: Vec<Diagnostic>,
@@ -80,8 +84,21 @@ impl Intake {
         let mut intake =
             Self::settled(&search, &owners.hand_ins, sorted, owners.asides, &is_wanted);
         let has_submission = |id: &String| intake.submissions.iter().any(|it| it.problem == *id);
-        let is_home_missed =
-            wanted.is_empty() && home.iter().any(|home| search.holds_work(&search.tree.root(home)));
+        let has_none_for_round = || {
+            let all = Self::gather(
+                workspace,
+                loader,
+                problems,
+                &IntakeOptions { paths: &[], only_problem: None, ..*options },
+            );
+            all.is_ok_and(|it| {
+                it.submissions.is_empty()
+                    && it.asides.iter().all(|it| it.standing != Standing::Unclear)
+            })
+        };
+        let is_home_missed = wanted.is_empty()
+            && home.iter().any(|home| search.holds_work(&search.tree.root(home)))
+            && !(options.is_round && !outside.is_empty() && has_none_for_round());
         // Nothing says how far a class reaches that lies elsewhere, so this goes by what is missing.
         intake.is_partial |= is_home_missed
             || (!outside.is_empty() && !problems.keys().all(has_submission))
@@ -97,7 +114,7 @@ impl Intake {
         search: &Search,
         hand_ins: &[HandIn],
         sorted: Vec<Sorted>,
-        unowned: Vec<Aside>,
+        mut unowned: Vec<Aside>,
         is_wanted: &dyn Fn(&Path) -> bool,
     ) -> Self {
         let own_problems = |it: &'_ Sorted| {
@@ -111,14 +128,26 @@ impl Intake {
             .zip(&problems)
             .map(|(it, ids)| (&it.author, ids.iter().map(String::as_str).collect()));
         let rows = Rows::new(&Vec::from_iter(authors));
+        let sorted = within_round(search, hand_ins, sorted, &mut unowned);
+        let mut enrolling = Enrolling::new(search, &rows, hand_ins);
         let (mut intake, mut left, mut with_own) =
             (Self { asides: unowned, ..Self::default() }, Vec::new(), HashSet::new());
         for ((hand_in, sorted), problems) in hand_ins.iter().zip(sorted).zip(problems) {
-            let name = rows.name(&hand_in.author);
+            let Some(sorted) = sorted else { continue };
+            let Seat { name, id, is_on_worksheet } = match enrolling.seat(hand_in) {
+                Ok(seat) => seat,
+                Err(asides) => {
+                    intake.asides.extend(asides);
+                    continue;
+                }
+            };
             with_own.extend(problems.into_iter().map(|id| (name.clone(), id)));
-            intake.submissions.extend(
-                sorted.submissions.into_iter().map(|it| Found { contestant: name.clone(), ..it }),
-            );
+            intake.submissions.extend(sorted.submissions.into_iter().map(|it| Found {
+                contestant: name.clone(),
+                id: id.clone().or(it.id),
+                is_on_worksheet,
+                ..it
+            }));
             left.extend(sorted.asides.into_iter().map(|(it, problem)| {
                 (Aside { contestant: Some(name.clone()), receipt: hand_in.receipt, ..it }, problem)
             }));
@@ -175,7 +204,9 @@ impl Intake {
                 "several students are called `{name}`, so each has the download's id after the name"
             ))
         };
-        intake.warnings.extend(rows.shared_names.iter().map(warning));
+        let shared = rows.shared_names.iter().filter(|_| search.roster.is_none());
+        intake.warnings.extend(shared.map(warning));
+        enrolling.finish(&mut intake);
         intake
     }
 

@@ -1,9 +1,10 @@
-//! The workspace, and who handed in what. It runs no program.
+//! The workspace, who handed in what, and the teacher's rules. It runs no program.
 
 mod asides;
 mod companions;
 pub mod config;
 mod decisions;
+mod enrolment;
 mod headcount;
 mod heap;
 mod identity;
@@ -18,6 +19,8 @@ mod readings;
 mod receipt;
 mod result;
 mod roster;
+mod round_scope;
+pub mod rules;
 mod search;
 mod sheet;
 mod sorting;
@@ -26,11 +29,12 @@ mod workspace;
 
 pub use asides::{Aside, Standing};
 pub use decisions::DECISIONS_FILE;
+pub use enrolment::Enrolment;
 pub use intake::Intake;
 pub use platforms::Platform;
 pub use receipt::{Receipt, ReceiptTime};
 use result::Result;
-pub use roster::{Person, Roster};
+pub use roster::{Filled, Person, Roster};
 pub use search::{IntakeOptions, Problems};
 pub use sorting::Found;
 pub use workspace::{

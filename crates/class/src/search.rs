@@ -18,6 +18,7 @@ pub const SHEETS: &str = "csv html json log md ods toml xls xlsx xml yaml yml";
 /// By id.
 pub type Problems = BTreeMap<String, Result<Problem>>;
 
+#[derive(Clone, Copy)]
 pub struct IntakeOptions<'a> {
     /// With none, all of the workspace's submissions.
     pub paths: &'a [PathBuf],
@@ -25,6 +26,8 @@ pub struct IntakeOptions<'a> {
     pub only_problem: Option<&'a ProblemPlace>,
     pub language: Option<&'a str>,
     pub roster: Option<&'a Roster>,
+    /// The problems are a round's, and not all that the workspace has.
+    pub is_round: bool,
     /// Whether judge itself writes this file or folder.
     pub is_report: &'a dyn Fn(&Path) -> bool,
 }

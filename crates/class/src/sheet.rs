@@ -78,6 +78,12 @@ impl Sheet {
         Self::parse(path, blob.to_vec().map_err(unreadable)?, wanted, is_header)
     }
 
+    /// Also of one that has mistakes, or is in an older encoding.
+    pub fn has_header(path: &Path, is_header: impl Fn(&Row) -> bool) -> bool {
+        let head = Blob::open(path).and_then(|blob| blob.into_text().head(Blob::SMALL));
+        header(&String::from_utf8_lossy(&head.unwrap_or_default()), is_header).is_some()
+    }
+
     pub fn parse(
         path: &Path,
         bytes: Vec<u8>,
@@ -85,11 +91,7 @@ impl Sheet {
         is_header: impl Fn(&Row) -> bool,
     ) -> Result<Self> {
         let (text, encoding) = decoded(bytes).map_err(|error| error.in_file(path))?;
-        let header_with = |delimiter: &u8| {
-            let at = rows(&text, *delimiter).take(MOST_TITLE_ROWS).position(|it| is_header(&it))?;
-            Some((at, *delimiter))
-        };
-        let Some((at, delimiter)) = b",;\t".iter().filter_map(header_with).min() else {
+        let Some((at, delimiter)) = header(&text, is_header) else {
             let error = Diagnostic::error(format!("has no header row with {wanted}")).in_file(path);
             let first = (1..).zip(text.lines()).find(|(_, line)| !title(line).is_empty());
             return Err(match first {
@@ -159,6 +161,15 @@ impl Sheet {
             }
         }
     }
+}
+
+/// Its place among the rows, and the delimiter.
+fn header(text: &str, is_header: impl Fn(&Row) -> bool) -> Option<(usize, u8)> {
+    let with = |delimiter: &u8| {
+        let at = rows(text, *delimiter).take(MOST_TITLE_ROWS).position(|it| is_header(&it))?;
+        Some((at, *delimiter))
+    };
+    b",;\t".iter().filter_map(with).min()
 }
 
 fn start(line: &str) -> String {

@@ -21,8 +21,10 @@ use crate::tree::{Kind, stem};
 #[derive(Clone, Debug)]
 pub struct Found {
     pub contestant: String,
-    /// On the platform that it came from.
+    /// On the roster, or else on the platform that it came from.
     pub id: Option<String>,
+    /// The time that the roster has for its contestant, if any, is its own.
+    pub(crate) is_on_worksheet: bool,
     pub platform: Option<Platform>,
     pub receipt: Receipt,
     pub problem: String,
@@ -175,6 +177,7 @@ fn found(heap: &Heap, program: &Program, is_only: bool, is_all: bool) -> Found {
     Found {
         contestant: String::new(),
         id: None,
+        is_on_worksheet: false,
         platform: None,
         receipt: Receipt::default(),
         problem: program.problem.id.clone(),

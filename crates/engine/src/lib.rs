@@ -63,7 +63,7 @@ pub use provenance::{
     Origin, answer_origin, generator_stamp, input_origin, input_stamp, records_of, references_stamp,
 };
 pub use scheduler::{ClientId, Priority, Scheduler, Ticket};
-pub use score::{Effort, Scheme, ScoreSkipping, SkipPolicy};
+pub use score::{Effort, Scheme, ScoreSkipping, SkipPolicy, rounded};
 pub use service::{JudgeService, StoredResults, Submission, SubmitOptions, as_ready, in_order};
 pub use snapshot::Snapshot;
 pub use tally::tally;

@@ -6,7 +6,7 @@ use judge_model::{ContestantTotal, Partial, Report, SubmissionResult, Verdict, n
 
 use crate::score::rounded;
 
-/// Of the contestants that the report lists, only the names are read.
+/// Of the contestants that the report lists, only who they are and what they miss is read.
 pub fn tally(report: &mut Report) {
     let Report { results, problems, contestants, not_graded, .. } = report;
     let problem = |result: &SubmissionResult| problems.iter().find(|it| it.id == result.problem);
@@ -25,8 +25,17 @@ pub fn tally(report: &mut Report) {
         )
     };
     let blank = |name: &String| ContestantTotal { name: name.clone(), ..Default::default() };
-    let mut totals: BTreeMap<_, _> =
-        contestants.iter().map(|it| (it.name.clone(), blank(&it.name))).collect();
+    let enrolled = |ContestantTotal { name, id, on_roster, missing, .. }| {
+        let total = ContestantTotal {
+            id,
+            on_roster,
+            incomplete: missing.is_some(),
+            missing,
+            ..blank(&name)
+        };
+        (name, total)
+    };
+    let mut totals: BTreeMap<_, _> = contestants.drain(..).map(enrolled).collect();
     for name in not_graded.iter().filter(|it| it.unclear).filter_map(|it| it.contestant.as_ref()) {
         totals.entry(name.clone()).or_insert_with(|| blank(name)).incomplete = true;
     }

@@ -8,7 +8,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Accounting, AuditSummary, Diagnostic, DiffLine, FindingSummary, Isolation, Mismatch, Verdict,
+    Accounting, Adjustment, Arrival, AuditSummary, Diagnostic, DiffLine, FindingSummary, Grade,
+    Isolation, Mismatch, Moment, Round, Verdict,
 };
 
 /// Fields may be added within a schema; none is removed or changes its meaning.
@@ -26,6 +27,18 @@ pub struct Report {
     /// Why the results are not final. Empty if they are.
     #[serde(default)]
     pub partial: BTreeSet<Partial>,
+    /// The roster's path, from the workspace's root.
+    pub roster: Option<String>,
+    /// Under `--round`. The problems' `max_score` is then what the round makes them worth.
+    pub round: Option<Round>,
+    /// Under `--round`: all the work was there by then.
+    pub graded_at: Option<Moment>,
+    /// Feedback explains secret tests too, as the round's `reveal` asks.
+    #[serde(default)]
+    pub secrets_revealed: bool,
+    /// Those of the teacher's that bear on these results.
+    #[serde(default)]
+    pub adjustments: Vec<Adjustment>,
     pub problems: Vec<ProblemSummary>,
     /// In natural order, with those who handed in nothing that could be graded.
     pub contestants: Vec<ContestantTotal>,
@@ -52,6 +65,11 @@ impl Report {
             isolation,
             accounting,
             partial,
+            roster: None,
+            round: None,
+            graded_at: None,
+            secrets_revealed: false,
+            adjustments: Vec::new(),
             problems,
             contestants,
             results,
@@ -102,9 +120,21 @@ impl ProblemSummary {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct ContestantTotal {
     pub name: String,
-    /// The sum of the best score on each problem.
+    /// The roster's, or else the platform's.
+    pub id: Option<String>,
+    /// `None` where there is no roster.
+    pub on_roster: Option<bool>,
+    /// Why they may have handed in work though none was found.
+    pub missing: Option<String>,
+    /// One for each problem, under a round or adjustments.
+    #[serde(default)]
+    pub grades: Vec<Grade>,
+    /// The teacher's, on the whole round.
+    #[serde(default)]
+    pub comments: Vec<String>,
+    /// The sum of the grades, or without those of the best score on each problem.
     pub score: f64,
-    /// Some result is JE, or some of their work is unclear, so the true total may be higher.
+    /// Some result is JE, or some of their work is unclear or missing, so the true total may be higher; or a grade is pending.
     pub incomplete: bool,
 }
 
@@ -137,6 +167,8 @@ pub struct SubmissionResult {
     /// Under `grade`, the file that was run.
     pub entry: Option<String>,
     pub contestant: Option<String>,
+    /// Under `--round`, for work from a platform.
+    pub arrival: Option<Arrival>,
     pub language: Option<String>,
     pub verdict: Verdict,
     /// `None` for JE.

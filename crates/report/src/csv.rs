@@ -11,8 +11,15 @@ use crate::verified::outcome::Standing;
 /// Without the byte order mark, Excel reads the file in the system's code page.
 pub const START: &str = "\u{FEFF}contestant,";
 
+/// A teacher's adjustments may start in the same way.
+pub fn is_gradebook(head: &[u8]) -> bool {
+    let header = head.split(|byte| b"\r\n".contains(byte)).next().unwrap_or_default();
+    header.starts_with(START.as_bytes()) && header.ends_with(b",total,incomplete,notes")
+}
+
 pub fn gradebook(report: &Report) -> Vec<u8> {
     let ids = report.problems.iter().map(|problem| text_cell(&problem.id));
+    let ids = report.roster.iter().map(|_| "id".to_owned()).chain(ids);
     let closing = ["total", "incomplete", "notes"].map(String::from);
     let rows = entrants(report).into_iter().map(|entrant| row(&entrant, report));
     let mut writer = csv::WriterBuilder::new()
@@ -27,16 +34,21 @@ pub fn gradebook(report: &Report) -> Vec<u8> {
 
 fn row(entrant: &Entrant, report: &Report) -> Vec<String> {
     let scores = report.problems.iter().map(|problem| {
-        let Some((best, _)) = entrant.best(problem) else { return String::new() };
-        let unscored = if best.score.is_none() { Verdict::Je } else { best.verdict };
-        problem.score_of(best).map_or(unscored.to_string(), |score| points(score, best.max_score))
+        match (entrant.score(problem), entrant.best(problem)) {
+            (Some((score, most)), _) => points(score, most),
+            (_, Some((best, _))) if best.score.is_none() => Verdict::Je.to_string(),
+            (_, best) => best.map(|(best, _)| best.verdict.to_string()).unwrap_or_default(),
+        }
     });
+    let id =
+        entrant.contestant.filter(|it| it.on_roster == Some(true)).and_then(|it| it.id.as_deref());
+    let id = report.roster.iter().map(|_| text_cell(id.unwrap_or_default()));
     let closing = [
         points(entrant.total, entrant.short_of(&report.problems)),
         if entrant.incomplete { "yes" } else { "" }.to_owned(),
         text_cell(&notes(entrant, report).join(" | ")),
     ];
-    [text_cell(entrant.name)].into_iter().chain(scores).chain(closing).collect()
+    [text_cell(entrant.name)].into_iter().chain(id).chain(scores).chain(closing).collect()
 }
 
 fn notes(entrant: &Entrant, report: &Report) -> Vec<String> {
@@ -44,6 +56,10 @@ fn notes(entrant: &Entrant, report: &Report) -> Vec<String> {
     let mut notes =
         Vec::from_iter(why_partial(&entrant.partial).map(|why| format!("partial: {why}")));
     notes.extend(unscored.map(|result| format!("judge error: {}", result.submission)));
+    let noted = |(problem, note): (Option<&str>, String)| {
+        problem.map_or(note.clone(), |id| format!("{id}: {note}"))
+    };
+    notes.extend(entrant.notes().into_iter().map(noted));
     for result in &entrant.results {
         let Some(standing) = Standing::of(result, &report.diagnostics) else { continue };
         notes.push(format!("{}: {}", standing.words(), result.verdict));
@@ -56,7 +72,9 @@ fn notes(entrant: &Entrant, report: &Report) -> Vec<String> {
         notes.push(format!("{} for {}", entrant.gap(), missing.join(", ")));
     }
     for (best, count) in report.problems.iter().filter_map(|problem| entrant.best(problem)) {
-        notes.extend((count > 1).then(|| format!("best of {count}: {}", best.submission)));
+        notes.extend(
+            (count > 1).then(|| format!("{} of {count}: {}", entrant.choice, best.submission)),
+        );
     }
     let lowest = report.problems.iter().filter(|problem| problem.lower_is_better);
     notes.extend(lowest.map(|problem| format!("lower is better for {}", problem.id)));

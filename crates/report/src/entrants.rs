@@ -2,11 +2,16 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use judge_model::{Partial, ProblemSummary, Report, SubmissionResult};
+use judge_model::{
+    ContestantTotal, Counts, Grade, Partial, ProblemSummary, Report, SubmissionResult,
+};
 
 /// A contestant, or a submission that belongs to none.
 pub struct Entrant<'a> {
     pub name: &'a str,
+    pub contestant: Option<&'a ContestantTotal>,
+    /// Which of several submissions counts: the `best` or the `last`.
+    pub choice: &'static str,
     pub total: f64,
     pub incomplete: bool,
     pub results: Vec<&'a SubmissionResult>,
@@ -21,6 +26,37 @@ impl<'a> Entrant<'a> {
     pub fn best(&self, problem: &ProblemSummary) -> Option<(&'a SubmissionResult, usize)> {
         let results = self.results.iter().filter(|result| result.problem == problem.id);
         Some((results.clone().min_by_key(|result| !result.counted)?, results.count()))
+    }
+
+    pub fn grade(&self, problem: &ProblemSummary) -> Option<&'a Grade> {
+        self.contestant?.grades.iter().find(|it| it.problem == problem.id)
+    }
+
+    /// What counts towards the total, and what that is out of.
+    pub fn score(&self, problem: &ProblemSummary) -> Option<(f64, Option<f64>)> {
+        if let Some(grade) = self.grade(problem) {
+            return Some((grade.score?, problem.max_score));
+        }
+        let (best, _) = self.best(problem)?;
+        Some((problem.score_of(best)?, best.max_score))
+    }
+
+    /// The total may yet fall.
+    pub fn is_pending(&self) -> bool {
+        self.contestant.is_some_and(|it| it.grades.iter().any(|it| it.pending))
+    }
+
+    /// For the teacher: what the roster, the rules and the adjustments have to say, each with its problem.
+    pub fn notes(&self) -> Vec<(Option<&'a str>, String)> {
+        let Some(own) = self.contestant else { return Vec::new() };
+        let stranger = (own.on_roster == Some(false)).then(|| "not on the roster".to_owned());
+        let missing = own.missing.clone().filter(|_| own.incomplete);
+        let general = stranger.into_iter().chain(missing).chain(own.comments.iter().cloned());
+        let noted = own.grades.iter().filter(|it| !it.notes.is_empty());
+        general
+            .map(|it| (None, it))
+            .chain(noted.map(|it| (Some(&*it.problem), it.notes.join("; "))))
+            .collect()
     }
 
     /// What is known of a problem for which it has no result.
@@ -58,10 +94,14 @@ pub fn entrants(report: &Report) -> Vec<Entrant<'_>> {
     // A file that is known to be nobody's in particular may be anybody's.
     let may_be_whole =
         !report.partial.contains(&Partial::SomeSubmissions) && !owners.contains(&None);
+    let is_last = report.round.as_ref().is_some_and(|it| it.counts == Counts::Last);
+    let choice = if is_last { "last" } else { "best" };
     let unowned = by_contestant.remove(&None).unwrap_or_default().into_iter().map(|result| {
         let score = report.problem_of(result).map_or(result.score, |it| it.score_of(result));
         Entrant {
             name: &result.submission,
+            contestant: None,
+            choice,
             total: score.unwrap_or(0.0),
             incomplete: result.score.is_none(),
             partial: partial(&[result]),
@@ -74,11 +114,15 @@ pub fn entrants(report: &Report) -> Vec<Entrant<'_>> {
         let results = by_contestant.remove(&Some(name)).unwrap_or_default();
         Entrant {
             name,
+            contestant: Some(contestant),
+            choice,
             total: contestant.score,
             incomplete: contestant.incomplete,
             partial: partial(&results),
             results,
-            is_all_graded: may_be_whole && !owners.contains(&Some(name)),
+            is_all_graded: may_be_whole
+                && !owners.contains(&Some(name))
+                && contestant.missing.is_none(),
         }
     });
     contestants.chain(unowned).collect()
@@ -92,7 +136,7 @@ pub fn ranks(entrants: &[Entrant], problems: &[ProblemSummary]) -> Option<Vec<us
     }
     // A low total must not be had by solving less.
     let merit = |entrant: &Entrant| {
-        let scores = problems.iter().filter_map(|it| it.score_of(entrant.best(it)?.0));
+        let scores = problems.iter().filter_map(|it| entrant.score(it));
         if is_higher_better { (0, entrant.total) } else { (scores.count(), -entrant.total) }
     };
     let merits: Vec<_> = entrants.iter().map(merit).collect();

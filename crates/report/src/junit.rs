@@ -3,6 +3,7 @@
 use judge_authoring::verify::Kind;
 use judge_model::{Diagnostic, Mismatch, Report, Severity, SubmissionResult, TestResult, Verdict};
 
+use crate::entrants::entrants;
 use crate::remarks::{why_partial, why_skipped};
 use crate::terminal::escape;
 use crate::verified::outcome::{Standing, finding_name};
@@ -44,6 +45,7 @@ pub fn document(report: &Report) -> String {
         });
         suites.push(Suite { name: problem.id.clone(), cases: cases.collect() });
     }
+    suites.push(Suite { name: "grades".into(), cases: noted_grades(report) });
     let partial = why_partial(&report.partial).map(|why| skipped("partial results", why));
     let cases = partial.into_iter().chain(report.diagnostics.iter().map(diagnosed)).collect();
     suites.push(Suite { name: "diagnostics".into(), cases });
@@ -56,6 +58,21 @@ pub fn document(report: &Report) -> String {
     let all = suites.iter().flat_map(|suite| &suite.cases);
     let body: String = suites.iter().map(Suite::xml).collect();
     format!("{START} {}>\n{body}</testsuites>\n", totals(all))
+}
+
+/// What the teacher's rules changed or left open. None of it fails a build.
+fn noted_grades(report: &Report) -> Vec<Case> {
+    let mut cases = Vec::new();
+    for entrant in entrants(report) {
+        cases.extend(entrant.notes().into_iter().map(|(problem, message)| Case {
+            name: problem.map_or(entrant.name.into(), |id| format!("{}: {id}", entrant.name)),
+            status: if entrant.incomplete { Status::Skipped } else { Status::Passed },
+            kind: "note".into(),
+            message,
+            ..Case::default()
+        }));
+    }
+    cases
 }
 
 fn status_of(verdict: Verdict) -> Status {

@@ -8,6 +8,7 @@ pub mod generated;
 pub mod handed_in;
 pub mod html;
 pub mod junit;
+pub mod moodle;
 pub mod pages;
 mod remarks;
 pub mod stressed;

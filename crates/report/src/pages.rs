@@ -81,7 +81,7 @@ fn seal(name: &str, page: &[u8]) -> String {
 }
 
 /// A name that Linux, macOS and Windows all take as that of a plain, visible file.
-fn file_stem(contestant: &str) -> String {
+pub(crate) fn file_stem(contestant: &str) -> String {
     let is_unsafe = |character: char| {
         character.is_control()
             || r#"/\:*?"<>|~"#.contains(character)

@@ -1,6 +1,6 @@
 //! What every kind of report says where a verdict or a score alone would mislead.
 
-use judge_model::{Partial, SubmissionResult, Verdict, counted};
+use judge_model::{Partial, Round, SubmissionResult, Verdict, counted};
 
 /// Why results are not final, as a clause. `None` if they are.
 pub fn why_partial<'a>(reasons: impl IntoIterator<Item = &'a Partial>) -> Option<String> {
@@ -10,6 +10,14 @@ pub fn why_partial<'a>(reasons: impl IntoIterator<Item = &'a Partial>) -> Option
         Partial::SomeSubmissions => "only the submissions that were asked for were graded",
     });
     Some(words.collect::<Vec<_>>().join("; ")).filter(|text| !text.is_empty())
+}
+
+pub const ON_PENDING: &str = "the time of some work is in doubt, and nothing is taken off for it yet; give it under `submitted` in the adjustments, or a `score`";
+
+/// Its name, and its due time with the offset that was taken for it.
+pub fn on_round(round: &Round) -> String {
+    let due = round.due.map(|due| format!(", due {due}")).unwrap_or_default();
+    format!("{}{due}", crate::terminal::escape(&round.name))
 }
 
 /// To follow the verdict of a result that is not final.

@@ -1,6 +1,8 @@
 //! Who is in the class.
 
 mod columns;
+mod filling;
+mod matching;
 mod spellings;
 
 use std::collections::{BTreeSet, HashMap};
@@ -8,12 +10,15 @@ use std::path::Path;
 
 use columns::Columns;
 pub(crate) use columns::Origin;
+pub use filling::Filled;
 use judge_model::Diagnostic;
-pub(crate) use spellings::Spellings;
+pub(crate) use spellings::{Spellings, unaccented};
 use spellings::{folded, words};
 
 use crate::Result;
 use crate::sheet::{Row, Sheet, title};
+
+pub(crate) const MAY_BE_A_STRANGER: &str = "work that came under another name may be theirs";
 
 #[derive(Debug)]
 pub struct Roster {
@@ -37,6 +42,11 @@ pub struct Person {
 impl Roster {
     pub fn read(path: &Path) -> Result<Self> {
         Self::of(Sheet::read(path, columns::WANTED, columns::is_header)?)
+    }
+
+    /// Whether the file has a roster's header, sound or not.
+    pub fn is_one(path: &Path) -> bool {
+        Sheet::has_header(path, columns::is_header)
     }
 
     fn of(sheet: Sheet) -> Result<Self> {

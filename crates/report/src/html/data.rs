@@ -101,8 +101,17 @@ pub fn collect(report: &Report) -> (Results, Vec<String>) {
     entrants.truncate(report.contestants.len());
     let ranks = ranks(&entrants, &report.problems);
     let contestants = entrants.iter().enumerate().map(|(index, one)| {
+        let grade = |problem: &ProblemSummary| score(one.score(problem).map(|it| it.0), problem.max_score);
+        let has_grades = one.contestant.is_some_and(|it| !it.grades.is_empty());
+        let note = |(problem, text): (Option<&str>, String)| {
+            json!({ "problem": problem.map(escape), "text": escape(&text.replace('\n', " ")) })
+        };
         json!({
             "name": escape(one.name),
+            "id": one.contestant.and_then(|it| it.id.as_deref()).map(escape),
+            "grades": has_grades.then(|| report.problems.iter().map(grade).collect::<Value>()),
+            "notes": one.notes().into_iter().map(note).collect::<Value>(),
+            "pending": one.is_pending(),
             "score": score(Some(one.total), one.short_of(&report.problems)),
             "incomplete": one.incomplete,
             "rank": ranks.as_ref().map(|ranks| ranks[index]),
@@ -123,6 +132,9 @@ pub fn collect(report: &Report) -> (Results, Vec<String>) {
         "tests": tests.collect::<Value>(),
         "contestants": contestants.collect::<Value>(),
         "partial": why_partial(&report.partial),
+        "round": report.round.as_ref().map(remarks::on_round),
+        "choice": entrants.first().map_or("best", |it| it.choice),
+        "onPending": remarks::ON_PENDING,
         "audits": audits,
         "notGraded": not_graded,
         "diagnostics": diagnostics,

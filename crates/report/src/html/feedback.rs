@@ -22,7 +22,7 @@ pub fn feedback(report: &Report) -> impl Iterator<Item = (String, String)> {
     entrants(report).into_iter().take(report.contestants.len()).map(|contestant| {
         let is_own = |file: &&NotGraded| file.contestant.as_deref() == Some(contestant.name);
         let not_graded = report.not_graded.iter().filter(is_own);
-        let handout = Handout::new(&contestant, &report.problems, not_graded);
+        let handout = Handout::new(&contestant, report, not_graded);
         let styles = [BASE_STYLE, include_str!("style/feedback.css")];
         (contestant.name.to_owned(), render(&Page { styles, handout }))
     })

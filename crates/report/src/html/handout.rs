@@ -5,8 +5,8 @@
 use std::collections::{HashMap, HashSet};
 
 use judge_model::{
-    ByteSize, GroupResult, NotGraded, Partial, ProblemSummary, SubmissionResult, TestResult,
-    Verdict,
+    ByteSize, GroupResult, NotGraded, Partial, ProblemSummary, Report, SubmissionResult,
+    TestResult, Verdict,
 };
 
 use super::own_text::{OwnFiles, compiler_passages, sample_passages};
@@ -20,6 +20,13 @@ pub struct Handout {
     pub name: String,
     pub total: String,
     pub incomplete: bool,
+    /// It is not settled whether some work was late.
+    pub is_pending: bool,
+    pub round: Option<String>,
+    /// The teacher's, on the whole round.
+    pub comments: Vec<String>,
+    /// Which of several submissions counts.
+    pub choice: &'static str,
     /// A score yet to come can only raise the total.
     pub is_higher_better: bool,
     /// Why the page is not final.
@@ -38,8 +45,10 @@ pub struct LeftOut {
 pub struct Problem {
     pub title: String,
     pub lower_is_better: bool,
-    /// What having no submission earns, where that is known.
-    pub zero: String,
+    /// What counts towards the total, where that is known.
+    pub score: String,
+    /// Lateness, and the teacher's adjustments.
+    pub notes: Vec<String>,
     /// The one that counts is first.
     pub submissions: Vec<Submission>,
 }
@@ -57,6 +66,8 @@ pub struct Submission {
     pub groups: Vec<Group>,
     pub samples: Vec<Sample>,
     pub secrets: Vec<Secret>,
+    /// The secret tests that were run, where the round reveals them.
+    pub revealed: Vec<Sample>,
     /// The author's, for the secret tests that were failed.
     pub hints: Vec<Passage>,
     pub sources: Vec<Passage>,
@@ -87,29 +98,37 @@ pub struct Secret {
 impl Handout {
     pub fn new<'a>(
         contestant: &Entrant,
-        problems: &[ProblemSummary],
+        report: &Report,
         not_graded: impl Iterator<Item = &'a NotGraded>,
     ) -> Self {
         let left_out = |file: &NotGraded| LeftOut {
             file: file_name(&file.file),
             reason: escape(&file.reason),
         };
+        let problems = &report.problems;
         let most = max_total(problems);
         Self {
             name: escape(contestant.name),
             total: points(contestant.total, contestant.short_of(problems)) + &out_of(most),
             incomplete: contestant.incomplete,
+            is_pending: contestant.is_pending(),
+            round: report.round.as_ref().map(remarks::on_round),
+            comments: lines(contestant.contestant.iter().flat_map(|it| &it.comments)),
+            choice: contestant.choice,
             is_higher_better: is_higher_better(problems),
             partial: remarks::why_partial(&contestant.partial),
             gap: contestant.gap(),
-            problems: problems.iter().map(|it| Problem::new(it, contestant)).collect(),
+            problems: problems
+                .iter()
+                .map(|it| Problem::new(it, contestant, report.secrets_revealed))
+                .collect(),
             not_graded: not_graded.map(left_out).collect(),
         }
     }
 }
 
 impl Problem {
-    fn new(problem: &ProblemSummary, contestant: &Entrant) -> Self {
+    fn new(problem: &ProblemSummary, contestant: &Entrant, reveals: bool) -> Self {
         let has_zero =
             !problem.lower_is_better && !contestant.partial.contains(&Partial::SomeSubmissions);
         let mut own: Vec<_> =
@@ -118,14 +137,24 @@ impl Problem {
         Self {
             title: escape(problem.title.as_ref().unwrap_or(&problem.id)),
             lower_is_better: problem.lower_is_better,
-            zero: if has_zero { score(Some(0.0), problem.max_score) } else { "–".into() },
-            submissions: own.into_iter().map(|result| Submission::new(result, problem)).collect(),
+            score: match (contestant.score(problem), own.first()) {
+                (Some((earned, most)), _) => score(Some(earned), most),
+                (_, Some(result)) if result.score.is_none() => score(None, None),
+                (_, Some(_)) => "no score".into(),
+                _ if has_zero => score(Some(0.0), problem.max_score),
+                _ => "–".into(),
+            },
+            notes: lines(contestant.grade(problem).iter().flat_map(|it| &it.notes)),
+            submissions: own
+                .into_iter()
+                .map(|result| Submission::new(result, problem, reveals))
+                .collect(),
         }
     }
 }
 
 impl Submission {
-    fn new(result: &SubmissionResult, problem: &ProblemSummary) -> Self {
+    fn new(result: &SubmissionResult, problem: &ProblemSummary, reveals: bool) -> Self {
         let own = OwnFiles::among_the_jurys(result);
         // With any other verdict, the message is about the jury's programs or the host.
         let build = (result.verdict == Verdict::Ce).then(|| {
@@ -140,6 +169,7 @@ impl Submission {
         let memory_limit = result.memory_limit_bytes.or(problem.memory_limit_bytes).map(ByteSize);
         let samples = result.tests.iter().filter(|test| test.sample);
         let secrets = (1..).zip(&result.tests).filter(|(_, test)| !test.sample);
+        let revealed = secrets.clone().filter(|(_, test)| reveals && test.verdict != Verdict::Skip);
         Self {
             file: file_name(&result.submission),
             verdict: result.verdict,
@@ -148,7 +178,10 @@ impl Submission {
                 (_, earned) => score(earned, result.max_score),
             },
             extent: remarks::extent(result),
-            remarks: remarks::on_result(result).into_iter().chain(on_withholding(result)).collect(),
+            remarks: remarks::on_result(result)
+                .into_iter()
+                .chain(on_withholding(result, reveals))
+                .collect(),
             terms: listed([
                 result.language.as_deref().map(escape),
                 time_limit.map(|limit| format!("time limit {limit}")),
@@ -157,6 +190,7 @@ impl Submission {
             build: build.into_iter().flatten().flatten().collect(),
             groups: Group::all_of(result),
             samples: samples.map(|test| Sample::new(test, own.as_ref())).collect(),
+            revealed: revealed.map(|(_, test)| Sample::new(test, own.as_ref())).collect(),
             hints: hints(secrets.clone()),
             secrets: secrets.map(|(number, it)| Secret { number, verdict: it.verdict }).collect(),
             sources: result.sources.iter().map(Passage::source).collect(),
@@ -221,9 +255,10 @@ fn hints<'a>(secrets: impl Iterator<Item = (usize, &'a TestResult)>) -> Vec<Pass
     hints.into_iter().filter_map(passage).collect()
 }
 
-fn on_withholding(result: &SubmissionResult) -> Option<String> {
-    let is_explained =
-        |test: &TestResult| test.sample && test.verdict.is_failure() && test.verdict != Verdict::Je;
+fn on_withholding(result: &SubmissionResult, reveals: bool) -> Option<String> {
+    let is_explained = |test: &TestResult| {
+        (test.sample || reveals) && test.verdict.is_failure() && test.verdict != Verdict::Je
+    };
     let is_built = match &result.jury_files {
         Some(files) if files.is_empty() => return None,
         Some(_) => "is",
@@ -235,6 +270,10 @@ fn on_withholding(result: &SubmissionResult) -> Option<String> {
              printed, only what is about your code is shown."
         )
     })
+}
+
+fn lines<'a>(texts: impl Iterator<Item = &'a String>) -> Vec<String> {
+    texts.flat_map(|it| it.lines()).map(escape).collect()
 }
 
 /// The folders above a file are the jury's business.

@@ -12,11 +12,12 @@ use super::style::{self, BOLD, DIM, WARNING, paint};
 use super::table::{Align, GAP, Table};
 use super::visible::escape;
 use crate::entrants::{Entrant, entrants, is_higher_better, max_total};
-use crate::remarks::{on_score, why_partial, why_skipped};
+use crate::remarks::{ON_PENDING, on_round, on_score, why_partial, why_skipped};
 
 const NOTHING: &str = "-";
 const SEVERAL: &str = "*";
 const INCOMPLETE: &str = "+";
+const PENDING: &str = "?";
 const MOST_NOT_GRADED: usize = 20;
 
 impl Renderer {
@@ -24,7 +25,13 @@ impl Renderer {
         let entrants = entrants(report);
         let parts = [
             self.not_graded(&entrants, report),
+            report
+                .round
+                .iter()
+                .map(|it| paragraph("", &paint(BOLD, on_round(it)), self.width))
+                .collect(),
             self.tables(&entrants, &report.problems) + &self.footnotes(&entrants, report),
+            self.notes(&entrants),
             self.summary(report),
         ];
         parts.iter().filter(|part| !part.is_empty()).map(|part| format!("\n{part}")).collect()
@@ -70,6 +77,23 @@ impl Renderer {
             text += &format!("  {}\n", paint(DIM, format!("-v lists {rest}")));
         }
         text
+    }
+
+    fn notes(&self, entrants: &[Entrant]) -> String {
+        let mut text = String::new();
+        for entrant in entrants {
+            for (problem, note) in entrant.notes() {
+                let subject =
+                    problem.map_or(entrant.name.into(), |id| format!("{}, {id}", entrant.name));
+                text += &self.located(
+                    "  ",
+                    Some(paint(BOLD, escape(&subject))),
+                    &escape(&note.replace('\n', " ")),
+                    4,
+                );
+            }
+        }
+        if text.is_empty() { text } else { format!("{}\n{text}", paint(BOLD, "Notes")) }
     }
 
     /// The lines are not wrapped, so that they can be copied.
@@ -138,13 +162,21 @@ impl Renderer {
             text += &note(&(abridge(&escape(&problem.id), self.width * 2 / 5) + ":"), meaning);
         }
         for (best, count) in cells.flatten().filter(|(_, count)| *count > 1) {
-            let counts = format!("{} counts, as the best of {count}", escape(&best.submission));
+            let counts = format!(
+                "{} counts, as the {} of {count}",
+                escape(&best.submission),
+                entrants[0].choice
+            );
             text += &note(SEVERAL, &counts);
         }
-        if entrants.iter().any(|entrant| entrant.incomplete) {
+        if entrants.iter().any(Entrant::is_pending) {
+            text += &note(&paint(WARNING, PENDING), &format!("incomplete: {ON_PENDING}"));
+        }
+        if entrants.iter().any(|entrant| entrant.incomplete && !entrant.is_pending()) {
             let sign = paint(style::of_verdict(Verdict::Je), INCOMPLETE);
             let may = if is_higher_better(problems) { "be higher" } else { "change" };
-            let is_unclear = report.not_graded.iter().any(|it| it.unclear);
+            let is_unclear = report.not_graded.iter().any(|it| it.unclear)
+                || report.contestants.iter().any(|it| it.missing.is_some());
             let what = if is_unclear {
                 "unclear work or a judge error (JE)"
             } else {
@@ -188,23 +220,18 @@ fn column(head: String, cells: impl Iterator<Item = String>, foot: String) -> Ve
 
 fn problem_column(problem: &ProblemSummary, entrants: &[Entrant], longest: usize) -> Vec<String> {
     let cells: Vec<_> = entrants.iter().map(|entrant| entrant.best(problem)).collect();
-    let score = |it: &SubmissionResult| {
-        problem.score_of(it).map_or(String::new(), |own| points(own, it.max_score))
-    };
+    let score =
+        |it: &Entrant| it.score(problem).map_or(String::new(), |(own, most)| points(own, most));
     let max = problem.max_score.map(|max| points(max, None)).unwrap_or_default();
-    let results = cells.iter().flatten();
-    let digits = results.map(|(result, _)| score(result).len()).fold(max.len(), usize::max);
+    let digits = entrants.iter().map(|it| score(it).len()).fold(max.len(), usize::max);
     let verdict = |result: &SubmissionResult, count| {
         style::verdict(result.verdict) + if count > 1 { SEVERAL } else { "" }
     };
     let letters = cells.iter().flatten().map(|(result, count)| width(&verdict(result, *count)));
     let letters = letters.max().unwrap_or(0);
-    let cells = cells.iter().map(|cell| {
-        let (verdict, score) = match *cell {
-            Some((result, count)) => (verdict(result, count), score(result)),
-            None => (paint(DIM, NOTHING), String::new()),
-        };
-        format!(" {} {}", left(&verdict, letters.max(1)), right(&score, digits))
+    let cells = cells.iter().zip(entrants).map(|(cell, entrant)| {
+        let verdict = cell.map_or(paint(DIM, NOTHING), |(result, count)| verdict(result, count));
+        format!(" {} {}", left(&verdict, letters.max(1)), right(&score(entrant), digits))
     });
     column(paint(BOLD, abridge(&escape(&problem.id), longest)), cells, paint(DIM, max))
 }
@@ -213,9 +240,11 @@ fn total_column(problems: &[ProblemSummary], entrants: &[Entrant]) -> Vec<String
     let max = max_total(problems);
     let after = if entrants.iter().any(|entrant| entrant.incomplete) { " " } else { "" };
     let incomplete = paint(style::of_verdict(Verdict::Je), INCOMPLETE);
+    let pending = paint(WARNING, PENDING);
     let cells = entrants.iter().map(|entrant| {
+        let sign = if entrant.is_pending() { &pending } else { &incomplete };
         let total = paint(BOLD, points(entrant.total, entrant.short_of(problems)));
-        total + if entrant.incomplete { &incomplete } else { after }
+        total + if entrant.incomplete { sign } else { after }
     });
     let foot = max.map(|max| paint(DIM, points(max, None)) + after).unwrap_or_default();
     column(format!(" {}{after}", paint(BOLD, "total")), cells, foot)

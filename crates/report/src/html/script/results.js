@@ -8,7 +8,18 @@ import { largest } from "./figures.js";
 /** @typedef {{timeLimit: number | null, memoryLimit: number | null}} Limits */
 /** @typedef {{name: string, verdict: string, score: Score | null, most: Score | null, blockedBy: string | null}} Group */
 /** @typedef {Limits & {id: string, title: string, most: Score | null, lowerIsBetter: boolean}} StoredProblem */
-/** @typedef {{name: string, score: Score, incomplete: boolean, rank: number | null, gap: string}} StoredContestant */
+/**
+ * @typedef {object} StoredContestant
+ * @property {string} name
+ * @property {string | null} id
+ * @property {Score} score
+ * @property {boolean} incomplete
+ * @property {boolean} pending The total may yet fall.
+ * @property {number | null} rank
+ * @property {string} gap
+ * @property {(Score | null)[] | null} grades For each problem, under a round or adjustments.
+ * @property {{problem: string | null, text: string}[]} notes
+ */
 /** @typedef {[number, string, number | null, number | null, number | null, string, number[], number]} StoredRun */
 /** @typedef {{name: string, severity: string, place: string, message: string, test: string | null, passages: number[]}} Finding */
 /**
@@ -46,6 +57,9 @@ import { largest } from "./figures.js";
  * @property {[string, string][]} verdicts
  * @property {Score | null} most
  * @property {string | null} partial Why the results are not final.
+ * @property {string | null} round
+ * @property {"best" | "last"} choice Which of several submissions counts.
+ * @property {string} onPending
  * @property {StoredProblem[]} problems
  * @property {Audit[] | null} audits Under `verify`, for each problem.
  * @property {{problem: number, name: string, sample: boolean}[]} tests
@@ -136,6 +150,13 @@ for (const one of stored.submissions) {
   // The one that counts comes first.
   contestant?.handedIn.set(problem, one.counted ? [submission, ...others] : [...others, submission]);
 }
+
+/**
+ * What counts towards the total.
+ * @type {(contestant: Contestant, problem: Problem) => Score | null}
+ */
+export const gradeOf = ({ grades, handedIn }, problem) =>
+  (grades ? grades[problems.indexOf(problem)] : handedIn.get(problem)?.[0].score) ?? null;
 
 /** @type {(verdict: string) => boolean} */
 export const isFailure = (verdict) => verdict !== "AC" && verdict !== "SKIP";

@@ -4,7 +4,7 @@ import { address } from "./address.js";
 import { make } from "./dom.js";
 import { counted } from "./figures.js";
 import { badge, heading, link, meter, outOf, quiet, scoreNotes, submissionAddress, tiles } from "./parts.js";
-import { contestants, higherIsBetter, notGraded, problems, stored, submissions } from "./results.js";
+import { contestants, gradeOf, higherIsBetter, notGraded, problems, stored, submissions } from "./results.js";
 import { table } from "./table.js";
 
 /** @import { Child } from "./dom.js" */
@@ -19,6 +19,7 @@ const CASES = [
   ["several", "Several submissions", ({ handedIn }) => [...handedIn.values()].some((all) => all.length > 1)],
   ["incomplete", "Incomplete total", ({ incomplete }) => incomplete],
   ["not-graded", "Files not graded", (contestant) => contestant.notGraded > 0],
+  ["noted", "Late, adjusted or noted", ({ notes }) => notes.length > 0],
 ];
 
 const totals = contestants.map(({ score }) => score.value).sort((a, b) => b - a);
@@ -33,21 +34,26 @@ function problemColumn(problem) {
     kind: "result",
     lowestFirst: problem.lowerIsBetter,
     foot: link(address("problem", { id: problem.id }), `${solved} solved`),
-    key({ handedIn }) {
-      const best = handedIn.get(problem)?.[0];
-      return best ? (best.score?.value ?? (problem.lowerIsBetter ? 1 : -1) * Number.MAX_VALUE) : null;
+    key(contestant) {
+      const unscored = contestant.handedIn.has(problem) ? (problem.lowerIsBetter ? 1 : -1) * Number.MAX_VALUE : null;
+      return gradeOf(contestant, problem)?.value ?? unscored;
     },
-    cell({ handedIn, gap }) {
-      const all = handedIn.get(problem);
+    cell(contestant) {
+      const { handedIn, gap, notes } = contestant;
+      const [all, score] = [handedIn.get(problem), gradeOf(contestant, problem)];
+      const note = notes.find((one) => one.problem === problem.id);
+      const mark = note && make("small", { title: note.text }, " note");
+      if (!all && score) return make("span", "cell", score.text, mark);
       if (!all) return make("span", { class: "nothing", role: "img", "aria-label": gap, title: gap }, "–");
-      const { verdict, score, extent } = all[0];
+      const { verdict, extent } = all[0];
       return make(
         "a",
         { class: `cell ${verdict}`, href: submissionAddress(all[0]) },
         make("b", "", verdict),
         ` ${score?.text ?? (verdict === "JE" ? "?" : "–")}`,
         extent && make("small", "", " partial"),
-        all.length > 1 && make("small", "", ` best of ${all.length}`),
+        all.length > 1 && make("small", "", ` ${stored.choice} of ${all.length}`),
+        mark,
       );
     },
   };
@@ -63,8 +69,8 @@ function nameCell({ name, handedIn, notGraded: files, gap }) {
 }
 
 /** @type {(contestant: Contestant) => Child[]} */
-function totalCell({ score, incomplete }) {
-  if (!higherIsBetter) return [make("strong", "", score.text, incomplete && " ?")];
+function totalCell({ score, incomplete, pending }) {
+  if (!higherIsBetter || pending) return [make("strong", "", score.text, incomplete && " ?")];
   const full = stored.most?.value ?? totals[0];
   return [make("strong", "", incomplete && "≥ ", score.text), meter(score.value / full)];
 }
@@ -72,13 +78,25 @@ function totalCell({ score, incomplete }) {
 /** @type {() => Child} */
 function notice() {
   const errors = [...submissions.values()].filter((one) => one.verdict === "JE").length;
+  const pending = contestants.filter((one) => one.pending).length;
   const { length: diagnostics } = stored.diagnostics;
   const items = [
     errors > 0 && link(address("submissions", { verdict: "JE" }), counted(errors, "judge error")),
+    pending > 0 && link(address("scoreboard", { show: "incomplete" }), `${counted(pending, "total")} to settle`),
     notGraded.length > 0 && link(address("not-graded"), `${counted(notGraded.length, "file")} not graded`),
     diagnostics > 0 && link(address("diagnostics"), counted(diagnostics, "diagnostic")),
   ].filter(Boolean);
   return items.length > 0 && make("p", "notice", make("strong", "", "Before you publish: "), items);
+}
+
+/** @type {() => Child[]} */
+function noteSection() {
+  const items = contestants.flatMap(({ name, notes }) =>
+    notes.map(({ problem, text }) =>
+      make("li", "", make("strong", "", make("bdi", "", name), problem !== null && `, ${problem}`), `: ${text}`),
+    ),
+  );
+  return items.length > 0 ? [make("h2", "", "Notes"), make("ul", "notes", items)] : [];
 }
 
 /** @type {() => View} */
@@ -90,7 +108,7 @@ export function scoreboardView() {
     noun: "contestant",
     rows: contestants,
     order: higherIsBetter ? "-total" : isRanked ? "rank" : "name",
-    words: ({ name }) => name,
+    words: ({ name, id }) => `${name} ${id ?? ""}`,
     columns: [
       { id: "rank", title: "#", kind: "rank", key: ({ rank }) => rank, cell: ({ rank }) => String(rank ?? "") },
       { id: "name", title: "Contestant", kind: "name", key: ({ name }) => name, cell: nameCell },
@@ -112,7 +130,8 @@ export function scoreboardView() {
   const [sign, effect] = higherIsBetter ? ["≥", "be higher"] : ["?", "change"];
   const legend = [
     gaps.size > 0 && make("span", "", `– ${[...gaps].sort().join(", or ")}`),
-    contestants.some((one) => one.incomplete) &&
+    contestants.some((one) => one.pending) && make("span", "", `? ${stored.onPending}`),
+    contestants.some((one) => one.incomplete && !one.pending) &&
       make("span", "", `${sign} a `, badge("JE"), ` or unclear work has no score, so the total may ${effect}`),
     ...scoreNotes(all.filter((one) => one.counted)),
     lowest && make("span", "", `Lower is better for ${lowest}, where only an accepted submission has a score.`),
@@ -124,5 +143,6 @@ export function scoreboardView() {
     ["Accepted", String(all.filter((one) => one.verdict === "AC").length), quiet(` / ${all.length}`)],
     ["Median total", higherIsBetter ? outOf({ score: { value: median, text: String(median) }, most: stored.most }) : "–"],
   ]);
-  return { title: "Scoreboard", content: [heading("Scoreboard"), notice(), figures, board, make("p", "legend", legend)] };
+  const top = heading("Scoreboard", stored.round !== null && quiet(stored.round));
+  return { title: "Scoreboard", content: [top, notice(), figures, board, make("p", "legend", legend), ...noteSection()] };
 }

@@ -6,7 +6,7 @@ import { showTime, showUsed } from "./figures.js";
 import { badge, expectation, heading, link, outOf, problemLink, quiet, standingTag } from "./parts.js";
 import { submissionAddress, tiles, verdictBadge } from "./parts.js";
 import { usagePlots } from "./plots.js";
-import { isFailure, meanings, quoted, submissions } from "./results.js";
+import { gradeOf, isFailure, meanings, quoted, stored, submissions } from "./results.js";
 
 /** @import { Child } from "./dom.js" */
 /** @import { View } from "./parts.js" */
@@ -78,12 +78,20 @@ function rivals(submission) {
   const all = submission.contestant?.handedIn.get(submission.problem) ?? [];
   if (all.length < 2) return false;
   const others = all.filter((other) => other !== submission);
-  const words = submission.counted ? `This is the best of ${all.length}, so it counts.` : "This one does not count.";
+  const words = submission.counted ? `This is the ${stored.choice} of ${all.length}, so it counts.` : "This one does not count.";
   const items = others.map((other) => {
     const path = link(submissionAddress(other), other.path);
     return make("li", "", badge(other.verdict), " ", path, " ", outOf(other), other.counted && " counts");
   });
   return make("div", "notice", make("strong", "", words), make("ul", "", items));
+}
+
+/** @type {(submission: Submission) => Child} */
+function grade({ contestant, problem, counted }) {
+  if (!contestant?.grades || !counted) return false;
+  const note = contestant.notes.find((one) => one.problem === problem.id);
+  const score = outOf({ score: gradeOf(contestant, problem), most: problem.most });
+  return make("p", "card grade", quiet("Grade: "), score, note && ` · ${note.text}`);
 }
 
 /** @type {() => View | undefined} */
@@ -112,6 +120,7 @@ export function submissionView() {
     standing && make("p", "card", quiet("Expected: "), expectation(submission), make("br", ""), quiet("Got: "), got),
     remarks.length > 0 && make("p", "notice", remarks.join(" ")),
     rivals(submission),
+    grade(submission),
     tiles([
       ["Score", outOf(submission)],
       ["Tests passed", String(submission.passed), quiet(` / ${runs.length}`)],

@@ -86,6 +86,7 @@ fn report(problems: &[&str], results: Vec<SubmissionResult>) -> Report {
             name: own[0].contestant.clone().unwrap(),
             score: own.iter().filter(|it| it.counted).filter_map(|it| it.score).sum(),
             incomplete: own.iter().any(|result| result.verdict == Verdict::Je),
+            ..ContestantTotal::default()
         });
     Report {
         problems: problems.iter().map(problem).collect(),

@@ -1,0 +1,119 @@
+//! Who on the roster goes by a name and an id from elsewhere.
+
+use std::collections::{BTreeSet, HashMap};
+
+use judge_model::{ContestantTotal, Diagnostic, Report};
+
+use super::spellings::{folded, words};
+use super::{Origin, Person, Roster};
+use crate::Result;
+use crate::sheet::Row;
+
+impl Roster {
+    /// The one with this id, if the name is theirs too or is none. A number alone says little: each platform has
+    /// its own, and Moodle's change with each assignment.
+    pub(crate) fn with_both(&self, name: &str, id: &str) -> Option<&Person> {
+        let is_number = id.bytes().all(|it| it.is_ascii_digit());
+        let agrees = |at: &usize| {
+            let person = &self.people[*at];
+            // Under anonymous marking, the download has the worksheet's word for a participant.
+            let own = super::columns::participant(self.sheet.rows[person.row].get(0))
+                .filter(|_| self.is_worksheet());
+            !is_number
+                || folded(name) == folded(id)
+                || self.spellings.may_be_called(*at, name)
+                || own.is_some_and(|(word, _)| words(word).concat() == words(name).concat())
+        };
+        let fitting = BTreeSet::from_iter(self.spellings.with_id(id).into_iter().filter(agrees));
+        Some(self.numbered(fitting)).filter(|it| it.len() == 1).map(|it| it[0])
+    }
+
+    pub(crate) fn with_own_id(&self, id: &str) -> Option<&Person> {
+        self.numbered(self.spellings.with_id(id)).into_iter().find(|it| it.id == id)
+    }
+
+    pub(crate) fn called(&self, name: &str) -> Vec<&Person> {
+        self.numbered(self.spellings.with_name(name))
+    }
+
+    pub fn is_worksheet(&self) -> bool {
+        matches!(self.origin, Origin::Moodle { .. })
+    }
+
+    /// The worksheet's time of a submission, unless it says that there is none.
+    pub(crate) fn submitted<'a>(&self, row: &'a Row) -> Option<&'a str> {
+        let Origin::Moodle { submitted, .. } = self.origin else { return None };
+        Some(row.get(submitted)).filter(|cell| cell.contains(|it: char| it.is_numeric()))
+    }
+
+    /// Why someone of whom no work was found may have some.
+    pub(crate) fn missing(&self, person: &Person) -> Option<String> {
+        let time = self.submitted(&self.sheet.rows[person.row])?;
+        Some(format!(
+            "the worksheet has a submission of {time}, which is not among what was graded"
+        ))
+    }
+
+    /// Gives saved results this roster's names, ids and rows. Returns warnings.
+    pub fn enrol(&self, report: &mut Report) -> Result<Vec<Diagnostic>> {
+        let (mut names, mut rows, mut warnings) = (HashMap::new(), HashMap::new(), Vec::new());
+        let refuse = |cause: String| {
+            Diagnostic::error(format!("{cause}; grade again with this roster")).in_file(self.path())
+        };
+        for mut own in std::mem::take(&mut report.contestants) {
+            let id = own.id.as_deref().unwrap_or_default();
+            let name = own.name.strip_suffix(&format!(" ({id})")).unwrap_or(&own.name);
+            let by_id = self
+                .with_both(name, id)
+                .or_else(|| self.with_own_id(id).filter(|_| self.origin == Origin::Canvas));
+            let person = match by_id.map_or_else(|| self.find(&own.name), |it| vec![it])[..] {
+                [] => None,
+                [person] => Some(person),
+                _ => return Err(refuse(format!("has several people who may be `{}`", own.name))),
+            };
+            if let Some(other) = person.and_then(|it| rows.insert(&it.id, own.name.clone())) {
+                return Err(refuse(format!("has one row for both `{other}` and `{}`", own.name)));
+            }
+            if person.is_none() && own.on_roster != Some(false) {
+                warnings.push(self.lacks(&own.name));
+            }
+            let new =
+                person.map_or(Some(&own.name), |it| (!it.is_staff).then_some(&it.name)).cloned();
+            names.insert(own.name.clone(), new.clone());
+            (own.id, own.on_roster) =
+                (person.map(|it| it.id.clone()).or(own.id), Some(person.is_some()));
+            report.contestants.extend(new.map(|name| ContestantTotal { name, ..own }));
+        }
+        let has_stranger = report.contestants.iter().any(|it| it.on_roster == Some(false));
+        for person in self.students().filter(|it| !rows.contains_key(&it.id)) {
+            let doubt = || {
+                (has_stranger && self.origin == Origin::Canvas)
+                    .then(|| super::MAY_BE_A_STRANGER.into())
+            };
+            report.contestants.push(ContestantTotal {
+                name: person.name.clone(),
+                id: Some(person.id.clone()),
+                on_roster: Some(true),
+                missing: self.missing(person).or_else(doubt),
+                ..ContestantTotal::default()
+            });
+        }
+        // Whether it stays, which what is staff's does not.
+        let renamed = |name: &mut Option<String>| match name.as_ref().and_then(|it| names.get(it)) {
+            Some(new) => {
+                name.clone_from(new);
+                new.is_some()
+            }
+            None => true,
+        };
+        report.results.retain_mut(|it| renamed(&mut it.contestant));
+        report.not_graded.retain_mut(|it| renamed(&mut it.contestant));
+        report.adjustments.retain_mut(|it| renamed(&mut it.contestant));
+        Ok(warnings)
+    }
+
+    pub(crate) fn lacks(&self, name: &str) -> Diagnostic {
+        Diagnostic::warning(format!("does not list `{name}`, who is graded under that name"))
+            .in_file(self.path())
+    }
+}
