@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use judge_class::{Aside, Found, Intake, IntakeOptions, ProblemPlace, Problems, Roster, Standing};
 use judge_engine::{Overrides, stated_summary};
+use judge_formats::archive::NameEncoding;
 use judge_model::{Diagnostic, NotGraded, Round, Severity};
 use judge_report::handed_in::{self, Listed, Listing};
 
@@ -24,6 +25,9 @@ pub struct Arguments {
     /// The submissions' language, whatever their extension
     #[arg(long, value_name = "NAME")]
     pub language: Option<String>,
+    /// What names of files are in where they are not UTF-8, such as gbk, shift_jis or cp850
+    #[arg(long, value_name = "NAME")]
+    name_encoding: Option<NameEncoding>,
     /// Who is in the class: a CSV file with ids and names, Moodle's grading worksheet or Canvas's gradebook export
     #[arg(long, value_name = "FILE")]
     roster: Option<PathBuf>,
@@ -124,6 +128,7 @@ pub fn take(
         paths: &arguments.paths,
         only_problem: only_problem.as_ref(),
         language,
+        name_encoding: arguments.name_encoding,
         roster: roster.as_ref(),
         is_round: round.is_some(),
         is_report: &|path| reports.owns(path),

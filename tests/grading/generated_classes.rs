@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde_json::Value;
 
-use crate::support::{Folder, zipped};
+use crate::support::{Folder, gzipped, seven_zipped, tarred, zipped};
 
 type Files = Vec<(String, Vec<u8>)>;
 
@@ -33,7 +33,7 @@ const FILES: [(&str, &str); 20] = [
 ];
 
 /// Where a student's files go. `@` is their number, and `*` a file's name.
-const LAYOUTS: [&str; 7] = [
+const LAYOUTS: [&str; 13] = [
     "student@/*",
     "student@.zip/*",
     "sum/student@/*",
@@ -41,32 +41,46 @@ const LAYOUTS: [&str; 7] = [
     ". student@_7@_assignsubmission_file_*",
     "student@_7@_900_*",
     "student@_LATE_7@_900_*",
+    "student@.7z/*",
+    "student@.tar.gz/*",
+    "hw_1_student@_attempt_2026-01-05-10-00-0@_*",
+    "7@-900 - student@ - Jan 5, 2026 1000 AM/*",
+    "7@-900 - student@ - 5 janv. 2026 1000 - *",
+    "submission_7@/student@/*",
 ];
 
 /// What lies around the students, and the path that is given.
-const WRAPPINGS: [(&str, &str); 5] = [
+const WRAPPINGS: [(&str, &str); 7] = [
     ("submissions/", ""),
     ("submissions/class.zip/", ""),
     ("inbox/", "inbox"),
     ("class.zip/", "class.zip"),
     ("class.zip/HW 1/all/", "class.zip"),
+    ("class.tar.gz/HW 1/", "class.tar.gz"),
+    ("submissions/class.7z/", ""),
 ];
 
-/// Makes each `NAME.zip/` a zip.
+/// Makes an archive of each folder that is named like one.
 fn packed(files: Files) -> Files {
-    let (mut loose, mut zips) = (Files::new(), std::collections::BTreeMap::<_, Files>::new());
+    let (mut loose, mut archives) = (Files::new(), std::collections::BTreeMap::<_, Files>::new());
     for (name, bytes) in files {
-        match name.split_once(".zip/") {
-            Some((zip, inner)) => {
-                zips.entry(format!("{zip}.zip")).or_default().push((inner.into(), bytes))
-            }
+        let ends = [".zip/", ".7z/", ".gz/"].map(|it| Some(name.find(it)? + it.len()));
+        match ends.into_iter().flatten().min() {
+            Some(end) => archives
+                .entry(name[..end - 1].to_owned())
+                .or_default()
+                .push((name[end..].into(), bytes)),
             None => loose.push((name, bytes)),
         }
     }
-    let zip = |files: Files| {
-        zipped(&Vec::from_iter(files.iter().map(|(name, bytes)| (&name[..], &bytes[..]))))
-    };
-    loose.extend(zips.into_iter().map(|(name, files)| (name, zip(packed(files)))));
+    for (name, files) in archives {
+        let bytes = match name.rsplit('.').next() {
+            Some("7z") => seven_zipped(&packed(files)),
+            Some("gz") => gzipped(&tarred(&packed(files))),
+            _ => zipped(&packed(files)),
+        };
+        loose.push((name, bytes));
+    }
     loose
 }
 
@@ -92,9 +106,15 @@ fn check(
                 .map(|(name, text)| (named(name), text.as_bytes().into())),
         );
     }
+    let mut all = files.clone();
+    if layout.starts_with("submission_") {
+        let entry = |it| format!("submission_7{it}:\n  :submitters:\n  - :name: student{it}\n");
+        let metadata = String::from_iter((0..students.len()).map(entry));
+        all.push((format!("{wrapping}submission_metadata.yml"), metadata.into()));
+    }
     let folder = Folder::sum_workspace();
     folder.write("problems/add/tests/1.in", "").write("problems/add/tests/1.ans", "");
-    packed(files.clone()).iter().for_each(|(name, bytes)| _ = folder.write(name, bytes));
+    packed(all).iter().for_each(|(name, bytes)| _ = folder.write(name, bytes));
     let ran = folder.judge(&format!("intake {path} {option} --json"));
     let (found, text) = (ran.json(), ran.text());
     let list = |name: &str| found[name].as_array().expect(&text).iter();
@@ -120,7 +140,7 @@ fn check(
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 150, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig { cases: 250, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
 
     #[test]
     fn every_file_has_one_place_and_no_other_owner(

@@ -8,15 +8,15 @@ use zip::write::SimpleFileOptions;
 
 use crate::support::{Folder, each, zipped};
 
-const RIGHT: &[u8] = b"print(sum(map(int, input().split())))\n";
-const WRONG: &[u8] = b"print(0)\n";
-const USES_HELPER: &[u8] = b"import helper\nprint(helper.add(*map(int, input().split())))\n";
-const HELPER: &[u8] =
+pub const RIGHT: &[u8] = b"print(sum(map(int, input().split())))\n";
+pub const WRONG: &[u8] = b"print(0)\n";
+pub const USES_HELPER: &[u8] = b"import helper\nprint(helper.add(*map(int, input().split())))\n";
+pub const HELPER: &[u8] =
     b"def add(a, b): return a + b\nif __name__ == '__main__': print('self-test')\n";
 
 type Files<'a> = [(&'a str, &'a [u8])];
 
-fn two_problems() -> Folder {
+pub fn two_problems() -> Folder {
     let folder = Folder::sum_workspace();
     folder.write("problems/add/tests/1.in", "1 2\n").write("problems/add/tests/1.ans", "3\n");
     folder
@@ -24,7 +24,7 @@ fn two_problems() -> Folder {
 
 /// `contestant:problem:verdict` for each result. No path in the cache may show.
 #[track_caller]
-fn grade(folder: &Folder, arguments: &str) -> (String, Value) {
+pub fn grade(folder: &Folder, arguments: &str) -> (String, Value) {
     let ran = folder.judge(&format!("grade {arguments} --json")).exits(0);
     let document = ran.never_says(folder.cache().to_str().unwrap()).json();
     let brief = |result: &Value| {
@@ -36,7 +36,7 @@ fn grade(folder: &Folder, arguments: &str) -> (String, Value) {
 
 /// The same files give the same results zipped, wrapped and unpacked, as a path and in submissions/.
 #[track_caller]
-fn in_every_form(files: &Files, options: &str, expected: &str) -> Value {
+pub fn in_every_form(files: &Files, options: &str, expected: &str) -> Value {
     let wrapped: Vec<_> = files.iter().map(|(name, _)| format!("Course-HW 1/{name}")).collect();
     let mut wrapped: Vec<_> =
         wrapped.iter().zip(files).map(|(name, file)| (&name[..], file.1)).collect();
@@ -146,8 +146,8 @@ fn a_bad_zip_costs_only_its_author() {
         "limit of 256 MiB",
         "larger than its declared",
         "leads outside",
-        "only zips",
-        "only zips",
+        "RAR archive",
+        "is text",
     ];
     for (file, words) in document["not_graded"].as_array().unwrap().iter().zip(reasons) {
         assert!(file["reason"].as_str().unwrap().contains(words), "{file}");
@@ -274,7 +274,7 @@ fn a_zip_of_outputs_is_one_submission() {
 
 /// Each line that `grade` offers for intake.toml, once it has refused to guess.
 #[track_caller]
-fn offered(folder: &Folder, arguments: &str) -> Vec<String> {
+pub fn offered(folder: &Folder, arguments: &str) -> Vec<String> {
     let document = folder.json(&format!("grade {arguments}"), 2);
     let quotes =
         document["diagnostics"].as_array().unwrap().iter().filter_map(|it| it["quote"].as_str());

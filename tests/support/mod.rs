@@ -1,5 +1,6 @@
 //! What tests of several subjects need.
 
+mod archives;
 mod documents;
 mod files;
 mod folder;
@@ -8,6 +9,7 @@ mod ran;
 mod search_path;
 mod waiting;
 
+pub use archives::{gzipped, seven_zipped, stored_zip, tarred};
 pub use documents::{assert_has, each, verdicts_and_score};
 pub use files::{files_below, write_executable, zipped};
 pub use folder::{Folder, JUDGE, REPOSITORY};

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use judge_files::{Size, Time, TomlFile, stated_limits};
+use judge_formats::archive::NameEncoding;
 use judge_model::{ByteSize, LanguageEntry, Policy, StatedLimits, ValueError, WrittenTime};
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -20,6 +21,7 @@ pub struct Config {
     pub jobs: Option<usize>,
     pub sandbox: Option<Policy>,
     pub layout: Option<Layout>,
+    pub name_encoding: Option<NameEncoding>,
     pub roster: Option<PathBuf>,
     pub adjustments: Option<PathBuf>,
     pub rounds: Vec<StatedRound>,
@@ -58,6 +60,9 @@ pub struct Document {
     sandbox: Option<Policy>,
     /// How submissions/ is arranged. Needed only where a path reads both ways.
     layout: Option<Layout>,
+    /// What the names of files that are handed in are in, where they are not UTF-8: `"gbk"`, `"shift_jis"`, `"cp850"`.
+    #[schemars(with = "Option<String>")]
+    name_encoding: Option<Spanned<String>>,
     /// A CSV file with the columns `id` and `name`, Moodle's grading worksheet or Canvas's gradebook export.
     roster: Option<PathBuf>,
     /// A CSV file with the columns `contestant` and `problem`, and any of `score`, `due`, `submitted` and `comment`.
@@ -131,6 +136,7 @@ impl Config {
             jobs,
             sandbox,
             layout,
+            name_encoding,
             roster,
             adjustments,
             time_zone,
@@ -155,6 +161,9 @@ impl Config {
             jobs: jobs.transpose()?,
             sandbox,
             layout,
+            name_encoding: name_encoding
+                .map(|it| it.get_ref().parse().map_err(|e| file.error(it.span(), e)))
+                .transpose()?,
             roster: roster.map(|path| workspace.join(path)),
             adjustments: adjustments.map(|path| workspace.join(path)),
             rounds: settings::read(&file, rounds, time_zone)?,

@@ -161,7 +161,7 @@ fn rules<T, U>(
 /// A pattern matches the end of a path, in any letter case. One without `*` wins, and then the longest.
 fn find<'r, T>(rules: &'r [Rule<T>], path: &Path) -> Option<&'r T> {
     rules.first()?;
-    let path = path.to_string_lossy().to_lowercase();
+    let path = judge_model::decode(path.as_os_str().as_encoded_bytes()).to_lowercase();
     let matches = |rule: &&Rule<T>| match &rule.matcher {
         Some(matcher) => matcher.is_match(&path),
         None => Path::new(&path).ends_with(&rule.pattern),

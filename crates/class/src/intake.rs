@@ -9,6 +9,7 @@ use judge_model::{Diagnostic, counted, natural_order};
 
 use crate::asides::{Aside, Standing};
 use crate::decisions::Decisions;
+use crate::encodings::require_legible;
 use crate::enrolment::{Enrolling, Enrolment, Seat};
 use crate::identity::Rows;
 use crate::owners::{HandIn, Owners};
@@ -49,9 +50,11 @@ impl Intake {
             tree: Tree {
                 cache: &loader.cache,
                 languages: &loader.languages,
+                encoding: options.name_encoding.or(workspace.config.name_encoding),
                 is_report: options.is_report,
                 fault: None.into(),
             },
+            exports: Default::default(),
             decisions: Decisions::load(root, |id| options.problem_with_id(workspace, id))?,
         };
         let home = workspace
@@ -81,6 +84,12 @@ impl Intake {
         let is_outside = |path: &Path| home.as_ref().is_none_or(|home| !path.starts_with(home));
         let is_wanted =
             |path: &Path| is_outside(path) || wanted.iter().any(|it| path.starts_with(it));
+        let is_asked_for = |it: &&HandIn| {
+            it.uploads.iter().any(|(_, it)| {
+                is_wanted(&it.shown) || wanted.iter().any(|path| path.starts_with(&it.shown))
+            })
+        };
+        require_legible(&search, owners.hand_ins.iter().filter(is_asked_for))?;
         let mut intake =
             Self::settled(&search, &owners.hand_ins, sorted, owners.asides, &is_wanted);
         let has_submission = |id: &String| intake.submissions.iter().any(|it| it.problem == *id);

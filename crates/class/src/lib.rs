@@ -4,6 +4,7 @@ mod asides;
 mod companions;
 pub mod config;
 mod decisions;
+mod encodings;
 mod enrolment;
 mod headcount;
 mod heap;

@@ -15,5 +15,5 @@ pub fn folder_name(path: &Path) -> String {
 
 /// A folder's name, or a file's name less its extension.
 pub fn bare_name(path: &Path) -> String {
-    if path.is_dir() { name_of(path) } else { name_of(&path.with_extension("")) }
+    if path.is_dir() { name_of(path) } else { crate::tree::stem(&name_of(path)).into() }
 }

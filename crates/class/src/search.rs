@@ -3,11 +3,13 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use judge_formats::archive::NameEncoding;
 use judge_model::Problem;
 
 use crate::asides::unknown_language;
 use crate::config::Layout;
 use crate::decisions::Decisions;
+use crate::platforms::Exports;
 use crate::programs::DOCUMENTS;
 use crate::tree::{Kind, Node, Tree, has_extension, stem};
 use crate::{ProblemPlace, Result, Roster, Workspace};
@@ -25,6 +27,8 @@ pub struct IntakeOptions<'a> {
     /// Everything found is for this problem, whatever it is called.
     pub only_problem: Option<&'a ProblemPlace>,
     pub language: Option<&'a str>,
+    /// In place of the workspace's.
+    pub name_encoding: Option<NameEncoding>,
     pub roster: Option<&'a Roster>,
     /// The problems are a round's, and not all that the workspace has.
     pub is_round: bool,
@@ -38,6 +42,7 @@ pub struct Search<'a> {
     pub options: &'a IntakeOptions<'a>,
     pub roster: Option<&'a Roster>,
     pub tree: Tree<'a>,
+    pub exports: Exports,
     pub decisions: Decisions<'a>,
 }
 

@@ -153,7 +153,7 @@ fn found(heap: &Heap, program: &Program, is_only: bool, is_all: bool) -> Found {
             // Uploads that lie among other people's: `doejane_4021_*`.
             let shares = |start: &&str| files.iter().all(|it| it.item.name.starts_with(start));
             let mut starts =
-                first.item.name.rmatch_indices('_').map(|(at, _)| &first.item.name[..=at]);
+                first.item.name.rmatch_indices(['_', ' ']).map(|(at, _)| &first.item.name[..=at]);
             first.item.shown.with_file_name(format!("{}*", starts.find(shares).unwrap_or_default()))
         }
     };

@@ -1,19 +1,15 @@
 //! Files, folders and archives, each read at most once.
 
 use std::cell::{Cell, OnceCell, RefCell};
-use std::fs::File;
-use std::io::BufReader;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use judge_build::{Form, Languages, Profile};
 use judge_cache::Cache;
 use judge_files::{is_clutter, resolved};
-use judge_formats::archive::unpack;
-use judge_model::{ByteSize, Diagnostic, natural_order};
-use zip::ZipArchive;
+use judge_formats::archive::{NameEncoding, unpack, unpacked_size};
+use judge_model::{ByteSize, Diagnostic, decode, natural_order};
 
-use crate::names::name_of;
 use crate::platforms;
 
 /// Of one hand-in's archives together.
@@ -36,6 +32,7 @@ pub struct Node {
     pub depth: usize,
     entries: OnceCell<Result<Vec<Item>, String>>,
     profile: OnceCell<Option<Profile>>,
+    unpacked_size: OnceCell<u64>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -57,15 +54,30 @@ impl Node {
     pub fn is_container(&self) -> bool {
         matches!(self.kind, Kind::Folder | Kind::Archive)
     }
+
+    /// Its entries, if they have been read.
+    pub fn listed(&self) -> &[Item] {
+        self.entries.get().and_then(|it| it.as_deref().ok()).unwrap_or_default()
+    }
+
+    /// If it were a class's.
+    fn most_unpacked(&self) -> u64 {
+        let stored = self.path.metadata().map_or(0, |file| file.len());
+        MOST_UNPACKED.0.max(stored.saturating_mul(MOST_GROWTH))
+    }
+
+    fn unpacked_size(&self) -> u64 {
+        *self.unpacked_size.get_or_init(|| unpacked_size(&self.path, self.most_unpacked()))
+    }
 }
 
 pub fn stem(name: &str) -> &str {
     let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
-    stem.strip_suffix(".tar").unwrap_or(stem)
+    stem.rsplit_once('.').filter(|(_, it)| it.eq_ignore_ascii_case("tar")).map_or(stem, |it| it.0)
 }
 
 pub fn is_archive(name: &str) -> bool {
-    has_extension(name, "zip 7z bz2 gz rar tar tgz xz")
+    has_extension(name, "zip 7z bz2 gz rar tar tgz xz zst")
 }
 
 /// `list` is in lower case, and separated by spaces.
@@ -86,6 +98,8 @@ impl Default for Room {
 pub struct Tree<'a> {
     pub cache: &'a Cache,
     pub languages: &'a Languages,
+    /// Of names that are not UTF-8.
+    pub encoding: Option<NameEncoding>,
     /// Whether judge itself writes this file or folder.
     pub is_report: &'a dyn Fn(&Path) -> bool,
     /// Of the cache, and so nobody's fault among those who handed in.
@@ -95,7 +109,7 @@ pub struct Tree<'a> {
 impl Tree<'_> {
     /// What the user named, which is never clutter and may be reached through a link.
     pub fn root(&self, path: &Path) -> Item {
-        let name = name_of(&if path.is_dir() { resolved(path) } else { path.to_owned() });
+        let name = self.name_of(&if path.is_dir() { resolved(path) } else { path.to_owned() });
         let kind = if path.is_dir() { Kind::Folder } else { kind_of(path, &name) };
         node(name, kind, path.to_owned(), path.to_owned(), 0)
     }
@@ -112,7 +126,7 @@ impl Tree<'_> {
         Room(room): &Room,
     ) -> Result<&'n [Item], String> {
         if item.kind == Kind::Archive {
-            room.set(room.get().checked_sub(unpacked_size(&item.path)).ok_or_else(too_large)?);
+            room.set(room.get().checked_sub(item.unpacked_size()).ok_or_else(too_large)?);
         }
         self.entries(item)
     }
@@ -130,6 +144,17 @@ impl Tree<'_> {
             && self.profile(item, name).is_some_and(|it| it.form != Form::Header)
     }
 
+    /// `None` unless it is in UTF-8 or the stated encoding.
+    pub fn decoded(&self, name: &[u8]) -> Option<String> {
+        str::from_utf8(name).ok().map(Into::into).or_else(|| self.encoding?.decode(name))
+    }
+
+    /// Bytes that cannot be decoded are spelt out, so that different names stay different.
+    pub fn name_of(&self, path: &Path) -> String {
+        let name = path.file_name().unwrap_or_default().as_encoded_bytes();
+        self.decoded(name).unwrap_or_else(|| decode(name))
+    }
+
     fn list(&self, item: &Node) -> Result<Vec<Item>, String> {
         let (folder, depth) = match item.kind {
             Kind::Folder => (item.path.clone(), item.depth),
@@ -140,13 +165,21 @@ impl Tree<'_> {
         let mut entries = Vec::new();
         for entry in folder.join(".").read_dir().map_err(unreadable)? {
             let own = entry.map_err(unreadable)?.file_name();
-            let (path, name) = (folder.join(&own), name_of(own.as_ref()));
+            let (path, name) = (folder.join(&own), self.name_of(own.as_ref()));
             let kind = match why_clutter(&path, &name) {
                 Some(reason) => Kind::Clutter(reason),
                 None if depth == 0 && (self.is_report)(&path) => Kind::Clutter("judge writes it"),
                 None => kind_of(&path, &name),
             };
-            entries.push(node(name, kind, path, item.shown.join(own), depth));
+            // A path on disk is shown as it can be typed.
+            let decoded = self.decoded(own.as_encoded_bytes()).filter(|_| depth > 0);
+            entries.push(node(
+                name,
+                kind,
+                path,
+                item.shown.join(decoded.map_or(own, Into::into)),
+                depth,
+            ));
         }
         entries.sort_by(|a, b| natural_order(&a.name, &b.name));
         Ok(entries)
@@ -156,14 +189,10 @@ impl Tree<'_> {
         if archive.depth >= DEEPEST_ARCHIVE {
             return Err(format!("archives are nested deeper than the limit of {DEEPEST_ARCHIVE}"));
         }
-        if !has_extension(&archive.name, "zip") {
-            return Err("of archives, only zips are opened".into());
-        }
-        let stored = archive.path.metadata().map_or(0, |file| file.len());
-        if unpacked_size(&archive.path) > MOST_UNPACKED.0.max(stored.saturating_mul(MOST_GROWTH)) {
+        if archive.unpacked_size() > archive.most_unpacked() {
             return Err(too_large());
         }
-        unpack(&archive.path, self.cache).map_err(|error| {
+        unpack(&archive.path, self.cache, self.encoding).map_err(|error| {
             match error.file.as_ref().and_then(|file| file.strip_prefix(&archive.path).ok()) {
                 Some(inner) if inner.as_os_str().is_empty() => format!("it {}", error.message),
                 Some(inner) => format!("its {} {}", inner.display(), error.message),
@@ -182,6 +211,7 @@ fn node(name: String, kind: Kind, path: PathBuf, shown: PathBuf, depth: usize) -
         depth,
         entries: OnceCell::new(),
         profile: OnceCell::new(),
+        unpacked_size: OnceCell::new(),
     })
 }
 
@@ -215,13 +245,4 @@ fn why_clutter(path: &Path, name: &str) -> Option<&'static str> {
 
 fn too_large() -> String {
     format!("unpacking it would pass the limit of {MOST_UNPACKED}")
-}
-
-/// What a zip takes on disk, with a block for each file. 0 if it is damaged.
-/// It is what the zip says, and the zip crate reads no entry past that.
-fn unpacked_size(path: &Path) -> u64 {
-    let Ok(file) = File::open(path) else { return 0 };
-    let Ok(archive) = ZipArchive::new(BufReader::new(file)) else { return 0 };
-    let sizes = (0..archive.len()).filter_map(|index| archive.by_index_data(index).ok());
-    sizes.fold(0, |sum, entry| sum.saturating_add(entry.size()).saturating_add(4096))
 }

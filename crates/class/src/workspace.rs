@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use judge_engine::{Defaults, Overrides, ProblemRequest, ProblemSource};
 use judge_files::{entries, resolved};
+use judge_formats::archive::is_archive;
 use judge_formats::{is_declared_problem, is_package_file};
 use judge_model::{Diagnostic, decode, nearest};
 
@@ -103,14 +104,13 @@ impl Workspace {
         if let Some(place) = self.problem_with_id(&id) {
             return Ok(place.clone());
         }
-        if can_be_problem(name) {
+        if can_be_problem(name) || (name.is_file() && is_archive(name)) {
             let known =
                 self.problems.iter().find(|place| resolved(&place.folder) == resolved(name));
             return Ok(known.cloned().unwrap_or_else(|| ProblemPlace::at(name)));
         }
         if name.exists() {
-            let message =
-                "is a file, and a problem is a folder, a .zip or .kpp archive, or FPS XML";
+            let message = "is a file, and a problem is a folder, a .zip, .kpp, .tar.gz or .7z archive, or FPS XML";
             return Err(Diagnostic::error(message).in_file(name));
         }
         let nearest = nearest(&id, self.problems.iter().map(|place| place.id.as_str()));

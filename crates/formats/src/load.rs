@@ -64,8 +64,8 @@ fn load_at(
     warnings: &mut Vec<Diagnostic>,
 ) -> Result<Problem> {
     let is_archive = archive::is_archive(path);
-    let root =
-        &if is_archive { unwrapped(&archive::unpack(path, cache)?)? } else { path.to_owned() };
+    let unpacked = || archive::unpack(path, cache, Some(archive::NameEncoding::ZIP_STANDARD));
+    let root = &if is_archive { unwrapped(&unpacked()?)? } else { path.to_owned() };
     let named = NamedPath { path: root.clone(), name: name_of(root) };
     let mut package =
         Package { root, cache, warnings, problem: Problem::default(), budget: Default::default() };
@@ -149,7 +149,8 @@ pub fn is_declared_problem(folder: &Path) -> bool {
     folder.join(PROBLEM_FILE).exists() || IMPORTED.iter().any(|format| (format.recognizes)(folder))
 }
 
-/// Whether the file is a whole problem.
+/// Whether the file is a whole problem. An archive that is no zip is one only when it is named:
+/// under problems/ it is more likely a backup.
 pub fn is_package_file(path: &Path) -> bool {
-    path.is_file() && (archive::is_archive(path) || fps::recognizes(path))
+    path.is_file() && (archive::is_zip(path) || fps::recognizes(path))
 }

@@ -10,7 +10,7 @@ use judge_files::Blob;
 use judge_model::Diagnostic;
 
 use crate::Result;
-use crate::archive::{inner_path, unpack};
+use crate::archive::{NameEncoding, inner_path, unpack};
 use crate::node::Node;
 use crate::package::{Package, contents};
 use crate::unnamed::empty_file;
@@ -26,8 +26,10 @@ pub struct Data {
 
 impl Data {
     pub fn open(package: &Package, top: &Node) -> Result<Self> {
-        let archive =
-            top.set("archive").map(|name| unpack(&package.existing(name.text()?)?, package.cache));
+        let encoding = Some(NameEncoding::ZIP_STANDARD);
+        let archive = top
+            .set("archive")
+            .map(|name| unpack(&package.existing(name.text()?)?, package.cache, encoding));
         Ok(Self {
             archive: archive.transpose()?,
             empty: empty_file(package)?,
