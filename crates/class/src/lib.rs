@@ -25,6 +25,7 @@ pub mod rules;
 mod search;
 mod sheet;
 mod sorting;
+pub mod standings;
 mod tree;
 mod workspace;
 
