@@ -53,3 +53,34 @@ test("where lower is better, the lowest accepted score leads", async () => {
   const page = await site.open("lowest.html");
   assert.deepEqual(await texts(page, "tbody tr"), ["1 cy 3 AC 3", "2 ann 50 AC 50", "3 bob 0 RE –"]);
 });
+
+test("a round's grades and notes stand beside what the tests gave", async () => {
+  const round = {
+    name: "hw1",
+    problems: ["sum"],
+    points: {},
+    rules: "homework",
+    due: "2020-01-17T23:59:00+01:00",
+    late: { per_day: 0.25 },
+    counts: "best",
+    reveal: "samples",
+    time_zone: "+01:00",
+  };
+  const late = { ...result("ann", "sum", ["AC"]), arrival: { time: "2020-01-18T09:00:00+01:00" } };
+  const marked = { ...result("bob", "sum", ["AC"]), arrival: { late: true } };
+  const adjustments = [{ contestant: "cy", problem: "sum", score: 80, comment: "<b>On paper</b>" }];
+  site.render({ ...results(["ann", "bob", "cy"], ["sum"], [late, marked]), round, adjustments }, "round");
+  const page = await site.open("round.html");
+  assert.deepEqual(await texts(page, ".cell"), ["AC 100 note", "80 note", "AC 75 note"]);
+  assert.deepEqual(await texts(page, "tbody strong"), ["100 ?", "80", "75"]);
+  assert.deepEqual(await texts(page, ".notes li"), [
+    "ann, sum: handed in 2020-01-18 09:00 +01:00, 1 day late: 25% off 100",
+    "bob, sum: marked late, but by how much is not known",
+    "cy, sum: score set by the teacher; <b>On paper</b>",
+  ]);
+  assert.match(await page.innerText(".notice"), /1 total to settle/);
+  await visit(page, "#view=submission&id=submissions/ann/sum.c");
+  assert.match(await page.innerText(".grade"), /^Grade: 75 \/ 100 · handed in/);
+  assert.deepEqual(await texts(await site.open("round/bob.html"), ".grand"), ["not final: 100 / 100"]);
+  assert.match(await (await site.open("round/cy.html")).innerText("tbody"), /<b>On paper<\/b>\s+80 \/ 100/);
+});

@@ -171,6 +171,8 @@ fn the_schema_of_judge_toml_agrees_with_judge() {
         "[tools]; time_limit = '.5'; memory_limit = '2GiB'; include = ['problems']",
         "[languages.cpp]; extensions = ['.cc']; time_multiplier = 3; readable = ['/opt']",
         "[listen]; template = 'start.cpp'",
+        "roster = 'a.csv'; adjustments = 'b.csv'; time_zone = '+01:00'; [[rounds]]; name = 'a'; problems = ['sum']",
+        "[[rounds]]; name = 'a'; problems = { sum = 2.5 }; rules = 'ICPC'; due = '2027-01-17'; late = { days = 1 }; counts = 'last'; reveal = 'after-due'; freeze = '1h'",
     ];
     let bad = [
         "job = 1",
@@ -189,6 +191,9 @@ fn the_schema_of_judge_toml_agrees_with_judge() {
         "[languages.cpp]; readable = ['opt']",
         "[languages.cpp]; time_multiplier = 0",
         "[listen]; port = 1",
+        "[[rounds]]; name = 'a'",
+        "[[rounds]]; name = 'a'; problems = 'sum'",
+        "[[rounds]]; name = 'a'; problems = ['sum']; due = '2027-01-17'; late = { per_day = 2 }",
     ];
     assert_agreement("judge", "judge.toml", &good, &bad);
 }

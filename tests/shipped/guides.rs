@@ -11,7 +11,7 @@ use std::process::{Child, Stdio};
 
 use rustix::process::Signal;
 
-use crate::support::{Folder, JUDGE, REPOSITORY, Ran, path_with, signal, zipped};
+use crate::support::{Folder, JUDGE, REPOSITORY, Ran, SUM, path_with, signal, zipped};
 
 const SENT_PROBLEM: &str = r#"{"name": "A. Largest Product", "group": "Round 1", "url": "https://example.org/1/A",
     "timeLimit": 1000, "memoryLimit": 256, "tests": [{"input": "3\n2 4 3\n", "output": "12\n"}],
@@ -108,13 +108,26 @@ fn the_teachers_guide_works() {
             "Student One_71_assignsubmission_file/homework.py",
             "print(sum(map(int, input().split())))",
         ),
-        ("Student Two_72_assignsubmission_file/main.py", "print(0)"),
+        ("Student Two_72_assignsubmission_file/main.py", SUM),
         ("Student Three_73_assignsubmission_file/answer.docx", ""),
     ];
     let folder = Folder::new();
     folder.write("home/Downloads/CS1-Homework.zip", zipped(&download));
+    let worksheet = |[one, two, three, four]: [&str; 4]| {
+        format!(
+            "Identifier,Full name,Status,Grade,Maximum grade,Grade can be changed,Last modified (submission),Last modified (grade)\n\
+             Participant 71,Student One,Submitted,{one},100.00,Yes,\"Sunday, 17 January 2027, 9:15 PM\",-\n\
+             Participant 72,Student Two,Submitted,{two},100.00,Yes,\"Monday, 18 January 2027, 8:02 AM\",-\n\
+             Participant 73,Student Three,Submitted,{three},100.00,Yes,\"Friday, 15 January 2027, 1:40 PM\",-\n\
+             Participant 74,Student Four,No submission,{four},100.00,Yes,-,-\n"
+        )
+    };
+    folder.write("home/Downloads/Grades-CS1-Homework.csv", worksheet([""; 4]));
     assert!(follow("teacher.md", &folder) > 5);
-    assert!(folder.read("course/grades.csv").contains("Student One,100,100"));
+    assert!(folder.read("course/grades.csv").contains("Student One,71,20,20"));
+    assert_eq!(folder.read("course/upload.csv"), worksheet(["100.00", "100.00", "60.00", "0.00"]));
+    let feedback = zip::ZipArchive::new(File::open(folder.path("course/feedback.zip")).unwrap());
+    assert_eq!(feedback.unwrap().len(), 4);
 }
 
 #[test]
