@@ -28,7 +28,6 @@ pub struct RoundEntry {
     problems: Spanned<Value>,
     /// How contestants are ranked. The default is `homework`.
     #[serde(default)]
-    #[schemars(!default)]
     rules: Rules,
     /// When it starts, such as `2027-01-10T09:00:00+01:00`.
     #[schemars(with = "Option<String>")]
@@ -41,7 +40,6 @@ pub struct RoundEntry {
     late: Option<Spanned<LateRule>>,
     /// Which attempt counts. The default is `best`.
     #[serde(default)]
-    #[schemars(!default)]
     counts: Counts,
     /// Which tests feedback explains. The default is `samples`.
     #[schemars(with = "Option<Reveal>")]
