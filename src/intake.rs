@@ -130,7 +130,7 @@ pub fn take(
         language,
         name_encoding: arguments.name_encoding,
         roster: roster.as_ref(),
-        is_round: round.is_some(),
+        round: round.as_ref(),
         is_report: &|path| reports.owns(path),
     };
     let mut intake = Intake::gather(workspace, &session.loader, &problems, &options)?;

@@ -112,3 +112,23 @@ fn a_bad_round_is_an_error_with_its_line() {
     settle(&folder, ROUND);
     folder.judge("grade --round hw2").exits(2).says("judge.toml has hw1");
 }
+
+#[test]
+fn the_best_or_the_last_of_a_downloads_attempts_counts() {
+    let folder = course("");
+    folder.write("r.csv", "Last Name,First Name,Username\nLee,Ann,alee\nKay,Bo,bkay\n");
+    let files = [
+        ("HW_alee_attempt_2020-01-17-10-00-00_sum.py", SUM),
+        ("HW_alee_attempt_2020-01-17-23-59-00_sum.py", "print(0)"),
+        ("HW_alee_attempt_2020-01-21-00-00-00_sum.py", SUM),
+        ("HW_bkay_attempt_2020-01-17-23-59-01_sum.py", SUM),
+        ("HW_bkay_attempt_2020-01-18-10-00-00_sum.ipynb", "{}"),
+    ];
+    folder.write("submissions/class.zip", zipped(&files));
+    for (counts, wanted) in [("best", "alee=30 bkay=27"), ("last", "alee=0 bkay=27?")] {
+        settle(&folder, &format!("roster = 'r.csv'\n{ROUND}counts = '{counts}'"));
+        assert_eq!(totals(&folder.json("grade --round hw1", 0)), wanted);
+        let ran = folder.judge("grade --round hw1").says(&format!("{counts} of 3"));
+        ran.says("1 submission came too late to count");
+    }
+}

@@ -142,3 +142,23 @@ fn the_teachers_own_files_are_never_written() {
         .exits(2)
         .says("cannot both");
 }
+
+#[test]
+fn a_namesake_who_is_not_on_the_roster_gives_nobody_their_grade() {
+    let folder = course("");
+    folder.write("export.csv", EXPORT.replace("A?", "").replace("C?", "").replace("HW 1", "sum"));
+    download(&folder, "submissions/sum.zip", &["leeann_77_901_a.py", "kaybo_12_902_b.py"]);
+    let graded = folder.json("grade --roster export.csv", 0);
+    assert_eq!(totals(&graded), "12=100 11=0 77=100 14=0 13=0");
+    for (saved, mark) in [(graded, ""), (folder.json("grade", 0), "?")] {
+        folder.write("saved.json", saved.to_string());
+        let reported = folder.json("report saved.json --roster export.csv", 0);
+        assert_eq!(totals(&reported), format!("12=100 11=0{mark} 77=100 14=0{mark} 13=0{mark}"));
+    }
+    // Another course's export.
+    download(&folder, "submissions/sum.zip", &["fox_77_901_a.py", "owl_78_902_b.py"]);
+    assert_eq!(
+        totals(&folder.json("grade --roster export.csv", 0)),
+        "77=100 12=0? 11=0? 14=0? 78=100 13=0?"
+    );
+}

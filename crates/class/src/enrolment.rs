@@ -124,7 +124,8 @@ impl<'a> Enrolling<'a> {
                     name.clone(),
                     warning.quoting(line("person", &[&author.names()[0]], "ID")),
                 );
-                self.has_loose_work |= label.is_none_or(|(platform, _)| !is_from(roster, platform));
+                self.has_loose_work |= self.own_downloads.is_empty()
+                    || label.is_none_or(|(platform, _)| !is_from(roster, platform));
                 let id = label.map(|(_, id)| id.clone());
                 self.enrolments.insert(
                     name.clone(),

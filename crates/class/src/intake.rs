@@ -1,11 +1,11 @@
 //! Who handed in what. Every file is part of a submission, or is set aside with a reason.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use judge_engine::Loader;
 use judge_files::resolved;
-use judge_model::{Diagnostic, counted, natural_order};
+use judge_model::{Counts, Diagnostic, counted, natural_order};
 
 use crate::asides::{Aside, Standing};
 use crate::decisions::Decisions;
@@ -107,7 +107,7 @@ impl Intake {
         };
         let is_home_missed = wanted.is_empty()
             && home.iter().any(|home| search.holds_work(&search.tree.root(home)))
-            && !(options.is_round && !outside.is_empty() && has_none_for_round());
+            && !(options.round.is_some() && !outside.is_empty() && has_none_for_round());
         // Nothing says how far a class reaches that lies elsewhere, so this goes by what is missing.
         intake.is_partial |= is_home_missed
             || (!outside.is_empty() && !problems.keys().all(has_submission))
@@ -166,11 +166,19 @@ impl Intake {
         }
         intake.set_aside_misdirected(&with_own);
 
-        let graded: HashSet<_> =
-            intake.submissions.iter().map(|it| (&it.contestant, &it.problem)).collect();
+        let mut latest = HashMap::new();
+        for it in &intake.submissions {
+            let time = latest.entry((&it.contestant, &it.problem)).or_insert(it.receipt.time);
+            *time = it.receipt.time.max(*time);
+        }
+        let counts_last = search.options.round.is_some_and(|it| it.counts == Counts::Last);
         for (mut aside, problem) in left {
             let lacks = |id: &String| {
-                aside.contestant.as_ref().is_some_and(|name| !graded.contains(&(name, id)))
+                let is_superseded = |time: &Option<_>| counts_last && *time < aside.receipt.time;
+                aside
+                    .contestant
+                    .as_ref()
+                    .is_some_and(|name| latest.get(&(name, id)).is_none_or(is_superseded))
             };
             if aside.standing == Standing::Unclear
                 && !problem.as_ref().map_or_else(|| search.problems.keys().any(lacks), lacks)

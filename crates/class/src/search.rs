@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use judge_formats::archive::NameEncoding;
-use judge_model::Problem;
+use judge_model::{Problem, Round};
 
 use crate::asides::unknown_language;
 use crate::config::Layout;
@@ -30,8 +30,8 @@ pub struct IntakeOptions<'a> {
     /// In place of the workspace's.
     pub name_encoding: Option<NameEncoding>,
     pub roster: Option<&'a Roster>,
-    /// The problems are a round's, and not all that the workspace has.
-    pub is_round: bool,
+    /// The problems are then this round's, and not all that the workspace has.
+    pub round: Option<&'a Round>,
     /// Whether judge itself writes this file or folder.
     pub is_report: &'a dyn Fn(&Path) -> bool,
 }

@@ -253,7 +253,7 @@ pub fn number(cell: &str) -> Option<f64> {
     let other = if cell[whole.len()..].starts_with(',') { '.' } else { ',' };
     let is_grouped = whole.split(other).skip(1).all(|group| group.len() == 3);
     let plain = format!("{}.{fraction}", whole.replace(other, ""));
-    let is_plain = plain.bytes().all(|it| it.is_ascii_digit() || b".+-".contains(&it));
+    let is_plain = plain.bytes().all(|it| it.is_ascii_digit() || b".+-Ee".contains(&it));
     plain.parse().ok().filter(|it: &f64| is_grouped && is_plain && it.is_finite())
 }
 
@@ -316,12 +316,17 @@ mod tests {
 
     #[test]
     fn numbers_have_either_decimal_mark() {
-        for (cell, value) in
-            [("7", 7.0), ("7,5", 7.5), (".5", 0.5), ("1.000,25", 1000.25), ("-1", -1.0)]
-        {
+        for (cell, value) in [
+            ("7", 7.0),
+            ("7,5", 7.5),
+            (".5", 0.5),
+            ("1.000,25", 1000.25),
+            ("-1", -1.0),
+            ("2,25E+01", 22.5),
+        ] {
             assert_eq!(number(cell), Some(value));
         }
-        for cell in ["", "-", "NaN", "inf", "1e3", "1.2.3", "1,2.3", "7 of 10"] {
+        for cell in ["", "-", "NaN", "inf", "1e999", "1.2.3", "1,2.3", "7 of 10"] {
             assert_eq!(number(cell), None, "{cell}");
         }
     }

@@ -40,15 +40,17 @@ pub fn is_header(row: &Row) -> bool {
 
 fn is_moodle(header: &Row) -> bool {
     let has = |title| header.column(&[title]).is_some();
-    (has("identifier") && has("grade")) || (!is_canvas(header) && submitted(header).is_some())
+    (has("identifier") && has("grade")) || (!may_be_canvas(header) && submitted(header).is_some())
 }
 
 /// Canvas does not translate these.
-fn is_canvas(header: &Row) -> bool {
-    let starts = header.column(&["student", "lastname"]) == Some(0);
-    starts
-        && matches!(header.column(&["id"]), Some(1 | 2))
-        && header.column(&["section", "sisloginid"]).is_some()
+fn may_be_canvas(header: &Row) -> bool {
+    let has = |titles| header.column(titles).is_some();
+    has(&["student", "lastname"]) && has(&["id"])
+}
+
+pub fn is_points_possible(row: &Row) -> bool {
+    row.column(&["pointspossible"]).is_some()
 }
 
 /// Moodle translates every title, but `Last modified (submission)` and a later `Last modified (grade)` keep their shape.
@@ -77,6 +79,9 @@ impl Columns {
         {
             return Ok(Self::of_moodle(sheet));
         }
+        let is_canvas = may_be_canvas(header)
+            && (header.column(&["sisloginid"]).is_some()
+                || sheet.rows.iter().take(3).any(is_points_possible));
         let name = match sheet.column(NAME)? {
             Some(name) => vec![name],
             None => [sheet.column(GIVEN_NAME)?, sheet.column(FAMILY_NAME)?]
@@ -89,7 +94,7 @@ impl Columns {
             name,
             other_ids: OTHER_IDS.iter().filter_map(|title| header.column(&[title])).collect(),
             role: sheet.column(&["role"])?,
-            origin: if is_canvas(header) { Origin::Canvas } else { Origin::Teacher },
+            origin: if is_canvas { Origin::Canvas } else { Origin::Teacher },
         })
     }
 

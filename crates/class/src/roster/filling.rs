@@ -1,11 +1,11 @@
 //! Puts the grades in the roster's own sheet, for the platform to take back.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use judge_model::{ContestantTotal, Diagnostic, Report};
 
-use super::{Origin, Roster};
+use super::{Origin, Roster, is_points_possible};
 use crate::Result;
 use crate::sheet::{Row, number, title};
 
@@ -22,8 +22,7 @@ impl Roster {
         let most: Option<f64> = report.problems.iter().map(|it| it.max_score).sum();
         let enrolled = report.contestants.iter().filter(|it| it.on_roster == Some(true));
         let by_id: HashMap<_, _> = enrolled.filter_map(|it| Some((it.id.as_ref()?, it))).collect();
-        let with_work: std::collections::HashSet<_> =
-            report.results.iter().flat_map(|it| &it.contestant).collect();
+        let with_work: HashSet<_> = report.results.iter().flat_map(|it| &it.contestant).collect();
         let (mut cells, mut left_out) = (Vec::new(), Vec::new());
         if report.problems.iter().any(|it| it.lower_is_better) {
             return Err(Diagnostic::error("--lms-csv needs scores of which higher is better"));
@@ -104,9 +103,12 @@ impl Roster {
                 let listed = |all: &[(usize, &str)]| {
                     Vec::from_iter(all.iter().map(|(_, it)| format!("`{it}`"))).join(", ")
                 };
-                let first = sheet.header.column(&["section"]).unwrap_or(1);
+                let is_about_students = |column| {
+                    ["student", "lastname", "firstname", "id", "section"]
+                        .contains(&&*title(sheet.header.get(column)))
+                };
                 match fitting[..] {
-                    [(column, _)] if column > first => Ok(column),
+                    [(column, _)] if !is_about_students(column) => Ok(column),
                     [_, _, ..] => Err(refuse(&format!(
                         "has several columns for `{name}`; name the round as one of {}",
                         listed(&fitting)
@@ -124,11 +126,14 @@ impl Roster {
     }
 
     fn maximum<'a>(&'a self, row: &'a Row, column: usize) -> &'a str {
-        let is_points = |it: &&Row| title(it.get(0)) == "pointspossible";
         match self.origin {
-            Origin::Canvas => {
-                self.sheet.rows.iter().take(3).find(is_points).map_or("", |it| it.get(column))
-            }
+            Origin::Canvas => self
+                .sheet
+                .rows
+                .iter()
+                .take(3)
+                .find(|it| is_points_possible(it))
+                .map_or("", |it| it.get(column)),
             _ => row.get(column + 1),
         }
     }

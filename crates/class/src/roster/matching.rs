@@ -60,13 +60,27 @@ impl Roster {
         let refuse = |cause: String| {
             Diagnostic::error(format!("{cause}; grade again with this roster")).in_file(self.path())
         };
-        for mut own in std::mem::take(&mut report.contestants) {
-            let id = own.id.as_deref().unwrap_or_default();
+        let by_id = |own: &ContestantTotal| {
+            let id = own.id.as_deref()?;
             let name = own.name.strip_suffix(&format!(" ({id})")).unwrap_or(&own.name);
-            let by_id = self
-                .with_both(name, id)
-                .or_else(|| self.with_own_id(id).filter(|_| self.origin == Origin::Canvas));
-            let person = match by_id.map_or_else(|| self.find(&own.name), |it| vec![it])[..] {
+            self.with_both(name, id)
+                .or_else(|| self.with_own_id(id).filter(|_| self.origin == Origin::Canvas))
+        };
+        let has_own_ids = self.origin != Origin::Teacher
+            && report.contestants.iter().any(|it| by_id(it).is_some());
+        if self.is_worksheet()
+            && !has_own_ids
+            && report.contestants.iter().any(|it| it.id.is_some())
+        {
+            let message =
+                "has none of the results' ids, so it may be the worksheet of another assignment";
+            warnings.push(Diagnostic::warning(message).in_file(self.path()));
+        }
+        for mut own in std::mem::take(&mut report.contestants) {
+            // With an id of the roster's kind, a namesake is someone else.
+            let is_other = own.id.is_some() && (has_own_ids || own.on_roster == Some(false));
+            let by_name = || if is_other { Vec::new() } else { self.find(&own.name) };
+            let person = match by_id(&own).map_or_else(by_name, |it| vec![it])[..] {
                 [] => None,
                 [person] => Some(person),
                 _ => return Err(refuse(format!("has several people who may be `{}`", own.name))),

@@ -8,15 +8,15 @@ mod spellings;
 use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
 
-use columns::Columns;
 pub(crate) use columns::Origin;
+use columns::{Columns, is_points_possible};
 pub use filling::Filled;
 use judge_model::Diagnostic;
 pub(crate) use spellings::{Spellings, unaccented};
 use spellings::{folded, words};
 
 use crate::Result;
-use crate::sheet::{Row, Sheet, title};
+use crate::sheet::{Row, Sheet};
 
 pub(crate) const MAY_BE_A_STRANGER: &str = "work that came under another name may be theirs";
 
@@ -102,26 +102,22 @@ impl Roster {
 fn person(row: &Row, at: usize, columns: &Columns) -> Result<Option<Person>, String> {
     // judge's own gradebook marks text in this way.
     let cell = row.get(columns.id).trim_start_matches('\'');
-    let name = Vec::from_iter(columns.name.iter().flat_map(|it| row.get(*it).split_whitespace()));
-    let name = if name.is_empty() { cell.to_owned() } else { name.join(" ") };
+    let name = Vec::from_iter(columns.name.iter().flat_map(|it| row.get(*it).split_whitespace()))
+        .join(" ");
     let (id, is_staff) = match columns.origin {
-        // `Points Possible`, and above it how grades are posted.
-        Origin::Canvas
-            if cell.is_empty() && ["", "pointspossible"].contains(&&*title(row.get(0))) =>
-        {
+        // The row without a name says how grades are posted.
+        Origin::Canvas if cell.is_empty() && (name.is_empty() || is_points_possible(row)) => {
             return Ok(None);
         }
         Origin::Canvas => {
-            let is_made_up =
+            // The test student's name is translated, and its login is a hash.
+            let is_hash =
                 |login: &str| login.len() == 40 && login.bytes().all(|it| it.is_ascii_hexdigit());
-            let has_made_up_login = columns.other_ids.iter().any(|it| is_made_up(row.get(*it)));
-            (
-                cell,
-                has_made_up_login
-                    || words(&name) == ["test", "student"]
-                    || is_staff(row.get(columns.role)) == Ok(true),
-            )
+            let is_test = words(&name) == ["test", "student"]
+                || columns.other_ids.iter().any(|it| is_hash(row.get(*it)));
+            (cell, is_test || is_staff(row.get(columns.role)) == Ok(true))
         }
+        Origin::Teacher if name.is_empty() => return Err("this row has no name".into()),
         Origin::Moodle { .. } => match columns::participant(cell) {
             Some((_, number)) => (number, false),
             None => return Err(format!("`{cell}` is not a participant, such as `Participant 71`")),
@@ -136,11 +132,16 @@ fn person(row: &Row, at: usize, columns: &Columns) -> Result<Option<Person>, Str
             "a spreadsheet has rounded the id to `{id}`; format that column as text"
         ));
     }
+    let whole = id
+        .split_once(['.', ','])
+        .filter(|(whole, rest)| whole.parse::<u64>().is_ok() && ["0", "00"].contains(rest));
+    let id = whole.map_or(id, |(whole, _)| whole);
+    let name = if name.is_empty() { cell.to_owned() } else { name };
     Ok(Some(Person { id: id.into(), name, is_staff, row: at }))
 }
 
 fn is_staff(role: &str) -> Result<bool, String> {
-    match &*role.to_lowercase() {
+    match &*folded(role) {
         "" | "student" => Ok(false),
         "staff" => Ok(true),
         _ => Err(format!("the role is `{role}`; it may be `staff`, `student` or empty")),

@@ -62,6 +62,9 @@ fn an_export_has_rows_that_are_no_students() {
     let export = roster(text).unwrap();
     assert_eq!((listed(&export), export.origin), (vec!["4021 Lee, Ann".into()], Origin::Canvas));
     assert!(export.knows("alee") && export.knows("studenttest"));
+    let moved = roster("a (1),ID,Student\n10.00,,Points Possible\n,4021.0,Ann Lee").unwrap();
+    assert_eq!((listed(&moved), moved.origin), (vec!["4021 Ann Lee".into()], Origin::Canvas));
+    assert_eq!(roster("Student,ID,Section\nAnn Lee,s1,A").unwrap().origin, Origin::Teacher);
     let split = roster("LastName,FirstName,ID,SIS Login ID,Section\nLee,Ann,4021,alee,A").unwrap();
     assert_eq!((listed(&split), split.origin), (vec!["4021 Ann Lee".into()], Origin::Canvas));
 }
@@ -71,6 +74,7 @@ fn a_bad_row_is_an_error_with_its_line() {
     for (row, cause) in [
         ("A1,Bo", "line 2 too"),
         (",Bo", "no id"),
+        ("Total", "no name"),
         ("2,Bo,tutor", "`tutor`"),
         ("1.23457E+11,Bo", "rounded"),
     ] {
