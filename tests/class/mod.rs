@@ -1,6 +1,7 @@
 //! A teacher's rules: rosters, rounds, adjustments, and the files to upload.
 
 mod adjustments;
+mod contests;
 mod rosters;
 mod rounds;
 mod uploads;

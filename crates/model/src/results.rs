@@ -136,6 +136,12 @@ pub struct ContestantTotal {
     pub score: f64,
     /// Some result is JE, or some of their work is unclear or missing, so the true total may be higher; or a grade is pending.
     pub incomplete: bool,
+    /// Under ICPC or IOI rules. Equals share one. `None` where it depends on a penalty that is not known.
+    pub rank: Option<usize>,
+    /// Under ICPC rules: how many problems.
+    pub solved: Option<usize>,
+    /// Under ICPC rules, in minutes. `None` where it depends on a time that is not known.
+    pub penalty: Option<u64>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

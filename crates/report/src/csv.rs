@@ -2,7 +2,7 @@
 
 use judge_model::{Report, Verdict};
 
-use crate::entrants::{Entrant, entrants};
+use crate::entrants::{Entrant, contest_columns, entrants};
 use crate::remarks::why_partial;
 use crate::terminal::escape;
 use crate::terminal::figures::points;
@@ -20,6 +20,7 @@ pub fn is_gradebook(head: &[u8]) -> bool {
 pub fn gradebook(report: &Report) -> Vec<u8> {
     let ids = report.problems.iter().map(|problem| text_cell(&problem.id));
     let ids = report.roster.iter().map(|_| "id".to_owned()).chain(ids);
+    let ids = ids.chain(contest_columns(report).iter().map(|(name, _)| (*name).into()));
     let closing = ["total", "incomplete", "notes"].map(String::from);
     let rows = entrants(report).into_iter().map(|entrant| row(&entrant, report));
     let mut writer = csv::WriterBuilder::new()
@@ -43,12 +44,21 @@ fn row(entrant: &Entrant, report: &Report) -> Vec<String> {
     let id =
         entrant.contestant.filter(|it| it.on_roster == Some(true)).and_then(|it| it.id.as_deref());
     let id = report.roster.iter().map(|_| text_cell(id.unwrap_or_default()));
+    let standing = contest_columns(report).iter().map(|(_, of)| {
+        entrant.contestant.and_then(of).map(|it| it.to_string()).unwrap_or_default()
+    });
     let closing = [
         points(entrant.total, entrant.short_of(&report.problems)),
         if entrant.incomplete { "yes" } else { "" }.to_owned(),
         text_cell(&notes(entrant, report).join(" | ")),
     ];
-    [text_cell(entrant.name)].into_iter().chain(id).chain(scores).chain(closing).collect()
+    [text_cell(entrant.name)]
+        .into_iter()
+        .chain(id)
+        .chain(scores)
+        .chain(standing)
+        .chain(closing)
+        .collect()
 }
 
 fn notes(entrant: &Entrant, report: &Report) -> Vec<String> {

@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use judge_model::{
-    ContestantTotal, Counts, Grade, Partial, ProblemSummary, Report, SubmissionResult,
+    ContestantTotal, Counts, Grade, Partial, ProblemSummary, Report, Rules, SubmissionResult,
 };
 
 /// A contestant, or a submission that belongs to none.
@@ -126,6 +126,22 @@ pub fn entrants(report: &Report) -> Vec<Entrant<'_>> {
         }
     });
     contestants.chain(unowned).collect()
+}
+
+/// A column that a contest adds to the scoreboard.
+pub type ContestColumn = (&'static str, fn(&ContestantTotal) -> Option<u64>);
+
+pub fn contest_columns(report: &Report) -> &'static [ContestColumn] {
+    const ALL: [ContestColumn; 3] = [
+        ("rank", |it| it.rank.map(|it| it as u64)),
+        ("solved", |it| it.solved.map(|it| it as u64)),
+        ("penalty", |it| it.penalty),
+    ];
+    match report.round.as_ref().map(|it| it.rules) {
+        Some(Rules::Icpc) => &ALL,
+        Some(Rules::Ioi) => &ALL[..1],
+        Some(Rules::Homework) | None => &[],
+    }
 }
 
 /// Equals share a rank. `None` where totals add up scores that are better high and scores that are better low.

@@ -6,10 +6,11 @@ use std::collections::HashMap;
 use jiff::Timestamp;
 use judge_engine::{rounded, tally};
 use judge_model::{
-    Adjustment, Arrival, Counts, Grade, Moment, ProblemSummary, Report, Round, SubmissionResult,
-    Verdict, counted,
+    Adjustment, Arrival, Counts, Grade, Moment, ProblemSummary, Report, Round, Rules,
+    SubmissionResult, Verdict, counted,
 };
 
+use super::contest::{Contest, rank_by_ioi};
 use super::lateness::{Lateness, reveals_secrets};
 
 /// Works out all that follows from the results, the round and the adjustments. `now` bears only on what feedback shows.
@@ -32,7 +33,8 @@ pub fn apply_rules(report: &mut Report, now: Timestamp) {
         grouped(results.iter_mut().map(|it| ((it.contestant.clone(), it.problem.clone()), it)));
     let unclear =
         grouped(not_graded.iter().filter(|it| it.unclear).map(|it| (it.contestant.as_deref(), ())));
-    for contestant in contestants {
+    let mut contest = Contest::default();
+    for contestant in contestants.iter_mut() {
         let name = Some(contestant.name.as_str());
         let rows_for = |keys: &[_]| {
             Vec::from_iter(keys.iter().filter_map(|key| rows.get(key)).flatten().copied())
@@ -45,7 +47,9 @@ pub fn apply_rules(report: &mut Report, now: Timestamp) {
             let mut own =
                 attempts.remove(&(name.map(Into::into), problem.id.clone())).unwrap_or_default();
             let terms = Terms { round, problem, adjustments: &adjustments, graded_at };
-            let (grade, chosen) = terms.grade(&Vec::from_iter(own.iter().map(|it| &**it)));
+            let results = Vec::from_iter(own.iter().map(|it| &**it));
+            let (mut grade, chosen) = terms.grade(&results);
+            contest.add(&contestant.name, &terms, &results, &mut grade);
             own.iter_mut().enumerate().for_each(|(at, it)| it.counted = chosen == Some(at));
             let is_full = grade.score.zip(problem.max_score).is_some_and(|(own, most)| own >= most);
             let may_rise = may_have_more && (!is_full || round.counts == Counts::Last);
@@ -59,6 +63,11 @@ pub fn apply_rules(report: &mut Report, now: Timestamp) {
             .collect();
         contestant.score = rounded(grades.iter().filter_map(|it| it.score).sum());
         (contestant.incomplete, contestant.grades) = (is_incomplete, grades);
+    }
+    match round.rules {
+        Rules::Icpc => contest.rank_by_icpc(contestants),
+        Rules::Ioi if problems.iter().all(|it| !it.lower_is_better) => rank_by_ioi(contestants),
+        Rules::Ioi | Rules::Homework => {}
     }
 }
 
@@ -77,16 +86,16 @@ pub struct Terms<'a> {
     pub graded_at: Timestamp,
 }
 
-struct Attempt<'a> {
-    result: &'a SubmissionResult,
+pub(super) struct Attempt<'a> {
+    pub result: &'a SubmissionResult,
     arrival: Option<Arrival>,
-    lateness: Lateness,
+    pub lateness: Lateness,
     /// On the round's scale.
-    score: Option<f64>,
+    pub score: Option<f64>,
 }
 
 impl Attempt<'_> {
-    fn time(&self) -> Option<Moment> {
+    pub fn time(&self) -> Option<Moment> {
         self.arrival?.time
     }
 
@@ -143,7 +152,7 @@ impl Terms<'_> {
         self.round.due.and(self.adjustments.iter().filter_map(|it| it.due).max_by_key(|it| it.at))
     }
 
-    fn attempt<'r>(&self, result: &'r SubmissionResult) -> Attempt<'r> {
+    pub(super) fn attempt<'r>(&self, result: &'r SubmissionResult) -> Attempt<'r> {
         // What is said of everyone only fills a gap.
         let is_open = result.arrival.is_none_or(|it| it.time.is_none() && it.late.is_none());
         let stated = self

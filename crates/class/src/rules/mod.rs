@@ -4,6 +4,7 @@
 
 mod adjustments;
 mod arrivals;
+mod contest;
 mod grades;
 mod lateness;
 pub(crate) mod settings;

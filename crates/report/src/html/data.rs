@@ -17,7 +17,7 @@ use super::audit::audit;
 use super::passage::Passage;
 use super::template::render;
 use super::verdicts::{VERDICTS, meaning};
-use crate::entrants::{entrants, max_total, ranks};
+use crate::entrants::{contest_columns, entrants, max_total, ranks};
 use crate::remarks::{self, why_partial};
 use crate::terminal::escape;
 use crate::terminal::figures::points;
@@ -114,7 +114,12 @@ pub fn collect(report: &Report) -> (Results, Vec<String>) {
             "pending": one.is_pending(),
             "score": score(Some(one.total), one.short_of(&report.problems)),
             "incomplete": one.incomplete,
-            "rank": ranks.as_ref().map(|ranks| ranks[index]),
+            "rank": match contest_columns(report) {
+                [] => ranks.as_ref().map(|ranks| ranks[index]),
+                _ => one.contestant.and_then(|it| it.rank),
+            },
+            "solved": one.contestant.and_then(|it| it.solved),
+            "penalty": one.contestant.and_then(|it| it.penalty),
             "gap": one.gap(),
         })
     });

@@ -5,7 +5,7 @@
 use std::collections::{HashMap, HashSet};
 
 use judge_model::{
-    ByteSize, GroupResult, NotGraded, Partial, ProblemSummary, Report, SubmissionResult,
+    ByteSize, GroupResult, NotGraded, Partial, ProblemSummary, Report, Rules, SubmissionResult,
     TestResult, Verdict,
 };
 
@@ -27,6 +27,8 @@ pub struct Handout {
     pub comments: Vec<String>,
     /// Which of several submissions counts.
     pub choice: &'static str,
+    /// Each subtask counts in whichever submission did best on it.
+    pub joins_subtasks: bool,
     /// A score yet to come can only raise the total.
     pub is_higher_better: bool,
     /// Why the page is not final.
@@ -115,6 +117,7 @@ impl Handout {
             round: report.round.as_ref().map(remarks::on_round),
             comments: lines(contestant.contestant.iter().flat_map(|it| &it.comments)),
             choice: contestant.choice,
+            joins_subtasks: report.round.as_ref().is_some_and(|it| it.rules == Rules::Ioi),
             is_higher_better: is_higher_better(problems),
             partial: remarks::why_partial(&contestant.partial),
             gap: contestant.gap(),

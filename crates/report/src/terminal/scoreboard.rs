@@ -1,9 +1,10 @@
 //! The close of `judge grade`: contestants by problems.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeSet, HashSet};
 use std::ops::Range;
 
-use judge_model::{NotGraded, ProblemSummary, Report, SubmissionResult, Verdict, counted};
+use judge_model::{NotGraded, ProblemSummary, Report, Rules, SubmissionResult, Verdict, counted};
 
 use super::figures::{points, tally};
 use super::layout::{abridge, left, paragraph, right, width};
@@ -11,7 +12,9 @@ use super::renderer::{Detail, Renderer};
 use super::style::{self, BOLD, DIM, WARNING, paint};
 use super::table::{Align, GAP, Table};
 use super::visible::escape;
-use crate::entrants::{Entrant, entrants, is_higher_better, max_total};
+use crate::entrants::{
+    ContestColumn, Entrant, contest_columns, entrants, is_higher_better, max_total,
+};
 use crate::remarks::{ON_PENDING, on_round, on_score, why_partial, why_skipped};
 
 const NOTHING: &str = "-";
@@ -22,7 +25,8 @@ const MOST_NOT_GRADED: usize = 20;
 
 impl Renderer {
     pub fn scoreboard(&self, report: &Report) -> String {
-        let entrants = entrants(report);
+        let mut entrants = entrants(report);
+        entrants.sort_by_key(|it| it.contestant.map(|it| (Reverse(it.solved), it.rank)).ok_or(()));
         let parts = [
             self.not_graded(&entrants, report),
             report
@@ -30,7 +34,7 @@ impl Renderer {
                 .iter()
                 .map(|it| paragraph("", &paint(BOLD, on_round(it)), self.width))
                 .collect(),
-            self.tables(&entrants, &report.problems) + &self.footnotes(&entrants, report),
+            self.tables(&entrants, report) + &self.footnotes(&entrants, report),
             self.notes(&entrants),
             self.summary(report),
         ];
@@ -111,7 +115,8 @@ impl Renderer {
     }
 
     /// Problems that do not fit side by side go on in further tables. The last has the totals.
-    fn tables(&self, entrants: &[Entrant], problems: &[ProblemSummary]) -> String {
+    fn tables(&self, entrants: &[Entrant], report: &Report) -> String {
+        let problems = &report.problems;
         if entrants.is_empty() {
             return String::new();
         }
@@ -121,6 +126,7 @@ impl Renderer {
         let mut columns: Vec<_> =
             problems.iter().map(|problem| problem_column(problem, entrants, longest)).collect();
         columns.push(total_column(problems, entrants));
+        columns.extend(contest_columns(report).iter().map(|it| contest_column(it, entrants)));
 
         let widest =
             |column: &Vec<String>| column.iter().map(|cell| width(cell)).max().unwrap_or(0);
@@ -162,9 +168,11 @@ impl Renderer {
             text += &note(&(abridge(&escape(&problem.id), self.width * 2 / 5) + ":"), meaning);
         }
         for (best, count) in cells.flatten().filter(|(_, count)| *count > 1) {
+            let is_ioi = report.round.as_ref().is_some_and(|it| it.rules == Rules::Ioi);
             let counts = format!(
-                "{} counts, as the {} of {count}",
+                "{} {} the {} of {count}",
                 escape(&best.submission),
+                if is_ioi { "is" } else { "counts, as" },
                 entrants[0].choice
             );
             text += &note(SEVERAL, &counts);
@@ -248,6 +256,13 @@ fn total_column(problems: &[ProblemSummary], entrants: &[Entrant]) -> Vec<String
     });
     let foot = max.map(|max| paint(DIM, points(max, None)) + after).unwrap_or_default();
     column(format!(" {}{after}", paint(BOLD, "total")), cells, foot)
+}
+
+fn contest_column((name, of): &ContestColumn, entrants: &[Entrant]) -> Vec<String> {
+    let cell = |it: &Entrant| {
+        it.contestant.and_then(of).map_or(paint(WARNING, "unknown"), |it| it.to_string())
+    };
+    column(paint(BOLD, name), entrants.iter().map(cell), String::new())
 }
 
 /// Splits columns into the fewest runs that each fit, as even as they can be.

@@ -16,6 +16,8 @@ import { largest } from "./figures.js";
  * @property {boolean} incomplete
  * @property {boolean} pending The total may yet fall.
  * @property {number | null} rank
+ * @property {number | null} solved Under ICPC rules, as is `penalty` where it is known.
+ * @property {number | null} penalty
  * @property {string} gap
  * @property {(Score | null)[] | null} grades For each problem, under a round or adjustments.
  * @property {{problem: string | null, text: string}[]} notes

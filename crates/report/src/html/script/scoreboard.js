@@ -24,6 +24,14 @@ const CASES = [
 
 const totals = contestants.map(({ score }) => score.value).sort((a, b) => b - a);
 const isRanked = contestants.every(({ rank }) => rank !== null);
+const isIcpc = contestants.some(({ solved }) => solved !== null);
+
+/** @type {Column<Contestant>[]} */
+const icpcColumns = [
+  { id: "solved", title: "Solved", kind: "number", key: ({ solved }) => solved, cell: ({ solved }) => String(solved) },
+  { id: "penalty", title: "Penalty", kind: "number", key: ({ penalty }) => penalty,
+    cell: ({ penalty }) => String(penalty ?? "unknown"), lowestFirst: true },
+];
 
 /** @type {(problem: Problem) => Column<Contestant>} */
 function problemColumn(problem) {
@@ -107,11 +115,12 @@ export function scoreboardView() {
   const board = table({
     noun: "contestant",
     rows: contestants,
-    order: higherIsBetter ? "-total" : isRanked ? "rank" : "name",
+    order: isIcpc ? (isRanked ? "rank" : "-solved") : higherIsBetter ? "-total" : isRanked ? "rank" : "name",
     words: ({ name, id }) => `${name} ${id ?? ""}`,
     columns: [
       { id: "rank", title: "#", kind: "rank", key: ({ rank }) => rank, cell: ({ rank }) => String(rank ?? "") },
       { id: "name", title: "Contestant", kind: "name", key: ({ name }) => name, cell: nameCell },
+      ...(isIcpc ? icpcColumns : []),
       { id: "total", title: "Total", kind: "number", key: ({ score }) => score.value, cell: totalCell,
         lowestFirst: !higherIsBetter, foot: stored.most && quiet(`of ${stored.most.text}`) },
       ...problems.map(problemColumn),
