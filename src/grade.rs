@@ -62,7 +62,14 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Exit, Abort> {
     let asides = intake.asides.iter().filter(|it| it.standing != Standing::Clutter);
     let not_graded = &Vec::from_iter(asides.map(|it| intake::not_graded(&session, it)));
     require_clear_owners(not_graded, console)?;
-    if intake.submissions.is_empty() {
+    let graded = intake.submissions.iter().map(|it| &it.contestant);
+    let mut owners = Vec::from_iter(graded.chain(not_graded.iter().flat_map(|it| &it.contestant)));
+    if owners.is_empty() {
+        owners.extend(&intake.contestants);
+    }
+    // A student of Gradescope's is to be told why nothing was graded.
+    let is_told = arguments.uploads.sole_contestant(owners.into_iter())?.is_some();
+    if intake.submissions.is_empty() && !is_told {
         console.report_all(not_graded.iter().map(NotGraded::warning));
         let message = "there is nothing to grade; submissions go in submissions/CONTESTANT/PROBLEM.EXT, \
                        and -p PROBLEM grades files whatever they are called";

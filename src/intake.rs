@@ -131,6 +131,7 @@ pub fn take(
         name_encoding: arguments.name_encoding,
         roster: roster.as_ref(),
         round: round.as_ref(),
+        is_for_gradescope: reports.has(crate::uploads::GRADESCOPE),
         is_report: &|path| reports.owns(path),
     };
     let mut intake = Intake::gather(workspace, &session.loader, &problems, &options)?;

@@ -56,6 +56,7 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Exit, Abort> {
     derive_totals(&mut report, path, console);
     let roster = bring_up_to_date(&mut report, arguments, reports, console)?;
     arguments.uploads.check(roster.as_ref(), &report)?;
+    arguments.uploads.sole_contestant_in(&report)?;
     if console.detail == Detail::Verbose {
         let aligned = console.aligned_to(report.results.iter().map(|it| &*it.submission));
         report.results.iter().for_each(|result| console.show(|_| aligned.graded(result)));

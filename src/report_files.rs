@@ -122,6 +122,10 @@ impl ReportFiles {
         same.map_or(Ok(()), |(option, _)| Err(clash(other, option, path)))
     }
 
+    pub fn has(&self, kind: OutputKind) -> bool {
+        self.outputs().any(|(own, _)| own.option == kind.option)
+    }
+
     /// Whether this is one of these reports, or what `--feedback` wrote on any run.
     pub fn owns(&self, path: &Path) -> bool {
         let holds_only_pages = |inner: Vec<PathBuf>| {

@@ -1,11 +1,12 @@
 //! The files that `grade` and `report` write for a learning platform to take back.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use judge_class::Roster;
 use judge_files::{OutputKind, Replace, write_file};
 use judge_model::{Diagnostic, Report};
-use judge_report::moodle;
+use judge_report::{gradescope, moodle};
 
 use crate::console::Console;
 use crate::exit::Exit;
@@ -19,6 +20,9 @@ pub struct Uploads {
     /// Write the feedback pages as the zip that Moodle takes back; the roster is its worksheet
     #[arg(long, value_name = "FILE")]
     feedback_zip: Option<PathBuf>,
+    /// Write one contestant's results.json for a Gradescope autograder, with secret tests hidden
+    #[arg(long, value_name = "FILE")]
+    gradescope: Option<PathBuf>,
 }
 
 const SHEET: OutputKind = OutputKind {
@@ -33,10 +37,49 @@ const ZIP: OutputKind = OutputKind {
     extension: "zip",
     is_one: |_, head| moodle::is_feedback_zip(head),
 };
+pub const GRADESCOPE: OutputKind = OutputKind {
+    option: "--gradescope",
+    noun: "results",
+    extension: "json",
+    is_one: |_, head| head.starts_with(gradescope::START.as_bytes()),
+};
 
 impl Uploads {
+    /// Refuses `--gradescope` unless one contestant handed in all the work. Without that option, `None`.
+    pub fn sole_contestant<'a>(
+        &self,
+        owners: impl Iterator<Item = &'a String>,
+    ) -> Result<Option<&'a String>, Diagnostic> {
+        let found = match Vec::from_iter(BTreeSet::from_iter(owners))[..] {
+            _ if self.gradescope.is_none() => return Ok(None),
+            [only] => return Ok(Some(only)),
+            [] => "there is none".into(),
+            [one, other] => format!("there are `{one}` and `{other}`"),
+            [one, other, ref more @ ..] => {
+                format!("there are `{one}`, `{other}` and {} more", more.len())
+            }
+        };
+        Err(Diagnostic::error(format!(
+            "--gradescope writes one contestant's results, and {found}; grade one's work, such as /autograder/submission"
+        )))
+    }
+
+    /// Of saved results. With a roster they have rows for those who handed in nothing.
+    pub fn sole_contestant_in<'a>(
+        &self,
+        report: &'a Report,
+    ) -> Result<Option<&'a String>, Diagnostic> {
+        let graded = report.results.iter().map(|it| &it.contestant);
+        let owners = graded.chain(report.not_graded.iter().map(|it| &it.contestant)).flatten();
+        let is_empty = owners.clone().next().is_none();
+        self.sole_contestant(
+            owners.chain(report.contestants.iter().map(|it| &it.name).filter(|_| is_empty)),
+        )
+    }
+
     pub fn files(&self) -> impl Iterator<Item = (OutputKind, &Path)> {
-        let all = [(SHEET, &self.lms_csv), (ZIP, &self.feedback_zip)];
+        let all =
+            [(SHEET, &self.lms_csv), (ZIP, &self.feedback_zip), (GRADESCOPE, &self.gradescope)];
         all.into_iter().filter_map(|(kind, path)| Some((kind, path.as_deref()?)))
     }
 
@@ -77,6 +120,13 @@ impl Uploads {
             errors.extend(
                 write_file(path, Replace::Output(ZIP), &moodle::feedback_zip(report)[..]).err(),
             );
+        }
+        if let Some(path) = &self.gradescope {
+            let written = self.sole_contestant_in(report).and_then(|name| {
+                let contents = name.and_then(|it| gradescope::results(report, it));
+                write_file(path, Replace::Output(GRADESCOPE), &contents.unwrap_or_default()[..])
+            });
+            errors.extend(written.err());
         }
         console.report_all(errors.clone());
         let exit = if errors.is_empty() { Exit::Success } else { Exit::JudgeError };

@@ -2,6 +2,7 @@
 
 mod adjustments;
 mod contests;
+mod gradescope;
 mod rosters;
 mod rounds;
 mod uploads;

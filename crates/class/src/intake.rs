@@ -13,6 +13,7 @@ use crate::encodings::require_legible;
 use crate::enrolment::{Enrolling, Enrolment, Seat};
 use crate::identity::Rows;
 use crate::owners::{HandIn, Owners};
+use crate::platforms::autograder;
 use crate::round_scope::within_round;
 use crate::search::{IntakeOptions, Problems, Search};
 use crate::sorting::{Found, Sorted, sort};
@@ -77,7 +78,12 @@ impl Intake {
         home.iter()
             .filter(|_| !wanted.is_empty())
             .try_for_each(|home| owners.in_submissions(home))?;
-        owners.in_paths(&outside)?;
+        let autograded = autograder::hand_in(&search, &outside)?;
+        let is_autograded = autograded.is_some();
+        match autograded {
+            Some(hand_in) => owners.hand_ins.push(hand_in),
+            None => owners.in_paths(&outside)?,
+        }
         let sorted = Vec::from_iter(owners.hand_ins.iter().map(|it| sort(&search, it)));
         search.tree.fault.take().map_or(Ok(()), Err)?;
 
@@ -112,6 +118,8 @@ impl Intake {
         intake.is_partial |= is_home_missed
             || (!outside.is_empty() && !problems.keys().all(has_submission))
             || has_other_sources_beside(&search, &outside);
+        // An autograder is given all that its student handed in.
+        intake.is_partial &= !is_autograded;
         if options.paths.is_empty() {
             intake.warnings.extend(search.decisions.unused().cloned());
         }

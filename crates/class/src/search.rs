@@ -32,6 +32,8 @@ pub struct IntakeOptions<'a> {
     pub roster: Option<&'a Roster>,
     /// The problems are then this round's, and not all that the workspace has.
     pub round: Option<&'a Round>,
+    /// A folder called `submission` is then one hand-in, even without Gradescope's metadata beside it.
+    pub is_for_gradescope: bool,
     /// Whether judge itself writes this file or folder.
     pub is_report: &'a dyn Fn(&Path) -> bool,
 }

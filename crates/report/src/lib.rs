@@ -14,3 +14,5 @@ mod remarks;
 pub mod stressed;
 pub mod terminal;
 pub mod verified;
+
+pub use html::gradescope;

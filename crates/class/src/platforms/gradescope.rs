@@ -88,7 +88,7 @@ impl Submission {
 }
 
 /// As Ruby writes it: `2026-01-05 10:00:00.000000000 -08:00`, or with `Z`.
-fn time(text: &str) -> Option<ReceiptTime> {
+pub fn time(text: &str) -> Option<ReceiptTime> {
     let joined = text.replacen(' ', "T", 1).replace(' ', "");
     let exact = joined.parse().map(ReceiptTime::Exact);
     exact.or_else(|_| joined.parse().map(ReceiptTime::Local)).ok()

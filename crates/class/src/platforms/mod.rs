@@ -1,5 +1,6 @@
 //! The bulk downloads of learning platforms.
 
+pub mod autograder;
 mod blackboard;
 mod brightspace;
 mod canvas;

@@ -6,6 +6,7 @@
 mod audit;
 mod data;
 mod feedback;
+pub mod gradescope;
 mod handout;
 mod own_text;
 mod page;

@@ -83,6 +83,16 @@ impl Passage {
             .collect()
     }
 
+    /// Without markup.
+    pub fn text(&self) -> String {
+        let legend = Some(&self.legend).filter(|it| !it.is_empty()).map(|it| format!(" ({it})"));
+        let head = Some(&self.label).filter(|it| !it.is_empty());
+        let head = head.map(|label| format!("\n{label}{}:", legend.unwrap_or_default()));
+        let line = |it: &Line| it.pieces.iter().fold(it.margin.clone(), |all, it| all + &it.text);
+        let empty = self.lines.is_empty().then(|| "(empty)".into());
+        Vec::from_iter(head.into_iter().chain(self.lines.iter().map(line)).chain(empty)).join("\n")
+    }
+
     fn new(class: &'static str, label: &str, lines: Vec<Line>) -> Self {
         Self { class, label: escape(label), legend: String::new(), lines }
     }
