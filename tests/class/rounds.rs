@@ -132,3 +132,18 @@ fn the_best_or_the_last_of_a_downloads_attempts_counts() {
         ran.says("1 submission came too late to count");
     }
 }
+
+#[test]
+fn what_is_named_for_a_round_of_one_problem_is_for_that_problem() {
+    let folder = course(&ROUND.replace("2020", "2300"));
+    folder.write("problems/max/tests/1.in", "1 2\n").write("problems/max/tests/1.ans", "2\n");
+    download(&folder, "hw1.zip", &["leeann_11_901_sum.py", "kaybo_12_902_homework.py"]);
+    assert_eq!(totals(&folder.json("grade hw1.zip --round hw1", 0)), "12=30 11=30");
+
+    // Nobody vanishes for having only work on another problem.
+    download(&folder, "submissions/hw1.zip", &["leeann_11_901_sum.py", "kaybo_12_902_max.py"]);
+    folder.write("submissions/cy/max.py", SUM);
+    let document = folder.json("grade --round hw1", 0);
+    assert_eq!(totals(&document), "cy=0 12=0 11=30");
+    assert_eq!(each(&document["not_graded"], "contestant"), "kaybo");
+}

@@ -157,7 +157,8 @@ impl<'a> Enrolling<'a> {
                 }
                 let is_on_worksheet = label
                     .is_none_or(|(platform, id)| is_from(roster, platform) && *id == person.id);
-                self.is_other_assignment |= !is_on_worksheet && roster.is_worksheet();
+                self.is_other_assignment |= !is_on_worksheet
+                    && label.is_some_and(|(it, _)| it == Platform::Moodle && roster.is_worksheet());
                 self.enrolments.insert(person.name.clone(), enrolled(person));
                 Ok(Seat { name: person.name.clone(), id: Some(person.id.clone()), is_on_worksheet })
             }

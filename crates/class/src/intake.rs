@@ -14,7 +14,7 @@ use crate::enrolment::{Enrolling, Enrolment, Seat};
 use crate::identity::Rows;
 use crate::owners::{HandIn, Owners};
 use crate::platforms::autograder;
-use crate::round_scope::within_round;
+use crate::round_scope::{implied_problem, within_round};
 use crate::search::{IntakeOptions, Problems, Search};
 use crate::sorting::{Found, Sorted, sort};
 use crate::tree::Tree;
@@ -86,6 +86,17 @@ impl Intake {
         }
         let sorted = Vec::from_iter(owners.hand_ins.iter().map(|it| sort(&search, it)));
         search.tree.fault.take().map_or(Ok(()), Err)?;
+        // submissions/ may hold other rounds' work, but what was named for this round does not.
+        if let only_problem @ Some(_) =
+            implied_problem(&search, &sorted).filter(|_| wanted.is_empty())
+        {
+            return Self::gather(
+                workspace,
+                loader,
+                problems,
+                &IntakeOptions { only_problem, ..*options },
+            );
+        }
 
         let is_outside = |path: &Path| home.as_ref().is_none_or(|home| !path.starts_with(home));
         let is_wanted =

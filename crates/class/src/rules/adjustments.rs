@@ -226,7 +226,7 @@ impl Reader<'_> {
             (None, _) => named(problem).map(|round| (None, Some(round))).ok_or_else(|| {
                 let nearest =
                     nearest(problem, ids().chain(self.rounds().map(|it| it.name.as_str())));
-                format!("there is no problem or round `{problem}`{}", hint(nearest))
+                format!("there is no problem or round `{problem}`{}", hint(problem, nearest))
             }),
         }
     }
@@ -307,7 +307,7 @@ impl Reader<'_> {
                 };
                 Err(format!(
                     "`{cell}` is not {among}{}",
-                    hint(nearest(cell, all.iter().map(|it| &*it.name)))
+                    hint(cell, nearest(cell, all.iter().map(|it| &*it.name)))
                 ))
             }
             _ => Err(format!("`{cell}` may be {}; give the id", fitting.join(" or "))),
@@ -319,6 +319,8 @@ fn has_problem(round: &Round, id: &str) -> bool {
     round.problems.iter().any(|it| it.to_lowercase() == id.to_lowercase())
 }
 
-fn hint(nearest: Option<&str>) -> String {
+fn hint(typed: &str, nearest: Option<&str>) -> String {
+    let nearest =
+        nearest.filter(|it| strsim::jaro_winkler(&typed.to_lowercase(), &it.to_lowercase()) > 0.7);
     nearest.map(|it| format!("; the nearest is `{it}`")).unwrap_or_default()
 }
