@@ -120,6 +120,13 @@ fn a_tar_may_give_a_file_two_names() {
 }
 
 #[test]
+fn a_tar_gz_may_be_in_parts_and_padded() {
+    let tar = tarred(&[("sum.py", RIGHT)]);
+    let bytes = [gzipped(&tar[..300]), gzipped(&tar[300..]), vec![0; 999]].concat();
+    assert_eq!(grade(two_problems().write("submissions/ada.tgz", bytes), "").0, "ada:sum:AC");
+}
+
+#[test]
 fn a_flipped_bit_is_never_graded() {
     let mut tar = gzipped(&tarred(&[("sum.py", RIGHT)]));
     let checksum = tar.len() - 8;
@@ -128,10 +135,7 @@ fn a_flipped_bit_is_never_graded() {
     seven[60] ^= 1;
     for bytes in [tar, seven, stored_zip(&[("sum.py", RIGHT)]).replace("print", "prinT")] {
         let reason = refusal(&bytes);
-        assert!(
-            reason.contains("not a whole") || reason.contains("cannot be unpacked"),
-            "{reason}"
-        );
+        assert!(reason.contains("not a whole"), "{reason}");
     }
 }
 

@@ -1,5 +1,6 @@
 //! Asks for the encoding of names that are not UTF-8, where a grade depends on one.
 
+use std::cell::LazyCell;
 use std::path::Path;
 
 use bstr::ByteSlice;
@@ -11,6 +12,7 @@ use crate::Result;
 use crate::config::CONFIG_FILE;
 use crate::decisions::{DECISIONS_FILE, line};
 use crate::owners::HandIn;
+use crate::platforms::upload_name;
 use crate::search::Search;
 use crate::tree::{Item, Kind, Node, stem};
 
@@ -35,8 +37,9 @@ pub fn require_legible<'h>(
         }
         let mut items = Vec::new();
         uploads().for_each(|it| gather(search, it, &mut items));
+        let texts = LazyCell::new(|| sources(search, &items));
         let mut illegible = items.iter().filter(|it| is_illegible(search, &it.shown));
-        if let Some(item) = illegible.find(|it| is_needed(search, it, &items)) {
+        if let Some(item) = illegible.find(|it| is_needed(search, it, &texts)) {
             return Err(question(search, &item.shown, "one that a program needs"));
         }
     }
@@ -58,26 +61,34 @@ fn gather<'n>(search: &Search, item: &'n Item, items: &mut Vec<&'n Node>) {
     }
 }
 
-/// Whether in some encoding it is a problem's name, or one that a source of its author's uses.
-fn is_needed(search: &Search, item: &Node, items: &[&Node]) -> bool {
-    let is_source = |it: &Node| search.tree.profile(it, &it.name).is_some();
-    let sources = items.iter().filter(|it| it.kind == Kind::File && is_source(it));
+fn is_source(search: &Search, item: &Node) -> bool {
+    search.tree.profile(item, upload_name(&item.name)).is_some()
+}
+
+fn sources(search: &Search, items: &[&Node]) -> Vec<Vec<u8>> {
+    let sources = items.iter().filter(|it| it.kind == Kind::File && is_source(search, it));
     let read = |it: &&Node| Blob::open(&it.path).and_then(|it| it.into_text().head(MOST_TEXT)).ok();
-    let texts = Vec::from_iter(sources.filter_map(read));
+    // Only these can spell such a name.
+    sources.filter_map(read).filter(|it| !it.is_ascii()).collect()
+}
+
+/// Whether in some encoding it is a problem's name, or one that a source of its author's uses.
+fn is_needed(search: &Search, item: &Node, texts: &[Vec<u8>]) -> bool {
     readings(&item.shown).any(|(_, name)| {
-        let name = crate::platforms::upload_name(&name);
+        let name = upload_name(&name);
         let uses = match item.kind {
             Kind::Folder => {
                 vec![format!("{name}/"), format!("from {name}"), format!("import {name}")]
             }
-            _ if is_source(item) => {
+            _ if is_source(search, item) => {
                 let keywords = ["from", "import", "class", "mod"].iter();
                 let named = keywords.map(|keyword| format!("{keyword} {}", stem(name)));
                 named.chain([name.into(), format!("./{}", stem(name))]).collect()
             }
             _ => vec![name.into()],
         };
-        ((item.is_container() || is_source(item)) && search.problem_with_id(stem(name)).is_some())
+        ((item.is_container() || is_source(search, item))
+            && search.problem_with_id(stem(name)).is_some())
             || uses.iter().any(|words| texts.iter().any(|text| text.contains_str(words)))
     })
 }

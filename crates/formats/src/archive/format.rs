@@ -2,7 +2,8 @@
 
 use std::io::Read;
 
-use flate2::read::GzDecoder;
+use flate2::read::MultiGzDecoder;
+use tar::Header;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
@@ -46,7 +47,7 @@ impl Format {
         } else if head.starts_with(b"\x1F\x8B") {
             let mut inner = Vec::new();
             // One that is cut short is found to be so when it is read.
-            match GzDecoder::new(head).take(TAR_BLOCK as u64).read_to_end(&mut inner) {
+            match MultiGzDecoder::new(head).take(TAR_BLOCK as u64).read_to_end(&mut inner) {
                 Ok(_) if !is_tar(&inner) => Err(not_opened("one file compressed with gzip")),
                 _ => Ok(Some(Self::TarGz)),
             }
@@ -87,6 +88,12 @@ fn not_opened(what: &str) -> String {
     format!("is {what}, which judge does not open; unpack it, or make it a zip, a tar.gz or a 7z")
 }
 
+/// The oldest format has no mark, only a checksum.
 fn is_tar(head: &[u8]) -> bool {
-    head.get(257..263).is_some_and(|mark| mark == b"ustar\0" || mark == b"ustar ")
+    let Some(header) = head.get(..TAR_BLOCK).map(Header::from_byte_slice) else { return false };
+    let mut summed = header.clone();
+    summed.set_cksum();
+    header.as_ustar().is_some()
+        || header.as_gnu().is_some()
+        || header.cksum().ok() == summed.cksum().ok()
 }

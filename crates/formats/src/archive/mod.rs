@@ -12,7 +12,7 @@ use std::ffi::OsStr;
 use std::io::{BufReader, Read};
 use std::path::{Component, Path, PathBuf};
 
-use flate2::read::GzDecoder;
+use flate2::read::MultiGzDecoder;
 use judge_cache::Cache;
 use judge_files::{Blob, Digest, Key, open_without_waiting};
 use judge_model::{ByteSize, Diagnostic};
@@ -125,7 +125,7 @@ impl Reader {
         let reader = match format {
             Format::Zip => Zip::open(file, true).map(Self::Zip),
             Format::Tar => Ok(Self::Tar(Box::new(BufReader::new(file)))),
-            Format::TarGz => Ok(Self::Tar(Box::new(GzDecoder::new(file)))),
+            Format::TarGz => Ok(Self::Tar(Box::new(MultiGzDecoder::new(file)))),
             Format::SevenZ => SevenZip::open(file).map(|it| Self::SevenZip(it.into())),
         };
         Ok((format, reader))

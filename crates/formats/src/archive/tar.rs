@@ -49,6 +49,8 @@ pub fn read(stream: Box<dyn Read>, visit: Visit) -> Result<(), Fault> {
     // gzip's checksum comes last.
     match io::copy(&mut archive.into_inner(), &mut io::sink()) {
         Ok(_) => Ok(()),
+        // Padding after the gzip stream, as BSD tar writes to a pipe.
+        Err(error) if error.to_string() == "invalid gzip header" => Ok(()),
         Err(_) if has_ended.get() => Err(Fault::cut_short()),
         Err(error) => Err(Fault::damaged(error)),
     }

@@ -38,6 +38,18 @@ impl Taken {
     }
 }
 
+/// Tells a fault of the archive from one of the disk.
+struct Watched<'a> {
+    data: &'a mut dyn Read,
+    has_failed: bool,
+}
+
+impl Read for Watched<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.data.read(buffer).inspect_err(|_| self.has_failed = true)
+    }
+}
+
 impl<'a> Unpacking<'a> {
     pub fn new(archive: &'a Path, folder: &'a Path, limits: Limits) -> Self {
         Self { archive, folder, limits, taken: Taken::default(), links: Vec::new() }
@@ -66,11 +78,14 @@ impl<'a> Unpacking<'a> {
             io::ErrorKind::AlreadyExists => Fault::Duplicate,
             _ => failed(error),
         };
+        let mut data = Watched { data, has_failed: false };
+        let damaged =
+            |cause: &dyn Display| Fault::damaged(format!("{} is damaged ({cause})", decode(name)));
         match kind {
             Kind::Folder => {}
             Kind::Link => {
                 let mut target = Vec::new();
-                data.take(MAX_TARGET).read_to_end(&mut target).map_err(failed)?;
+                data.take(MAX_TARGET).read_to_end(&mut target).map_err(|it| damaged(&it))?;
                 self.links.push((inner, OsStr::from_bytes(&target).into()));
             }
             // So tar stores a file that it was given twice.
@@ -81,8 +96,11 @@ impl<'a> Unpacking<'a> {
             Kind::File { mode } => {
                 let mode = 0o644 | mode & 0o111;
                 let created = File::options().write(true).create_new(true).mode(mode).open(&path);
-                if io::copy(data, &mut created.map_err(not_made)?).map_err(failed)? != size {
-                    return Err(self.failed(&inner, "it lacks the size that is stated").into());
+                match io::copy(&mut data, &mut created.map_err(not_made)?) {
+                    Ok(written) if written == size => {}
+                    Ok(_) => return Err(damaged(&"it lacks the size that is stated")),
+                    Err(error) if data.has_failed => return Err(damaged(&error)),
+                    Err(error) => return Err(failed(error)),
                 }
             }
         }
