@@ -202,7 +202,8 @@ fn a_broken_problem_costs_only_its_own_submissions() {
     assert_eq!(
         document["contestants"][0],
         json!({"name": "ada", "score": 100.0, "incomplete": true,
-        "id": null, "on_roster": null, "missing": null, "grades": [], "comments": []})
+        "id": null, "on_roster": null, "missing": null, "grades": [], "comments": [],
+        "rank": null, "solved": null, "penalty": null})
     );
     assert_eq!(document["diagnostics"][0]["file"], "problems/bad/problem.toml");
 }

@@ -20,11 +20,21 @@ fn contestants_names_are_asked_for_and_never_merged() {
         disk.write(disk.path("submissions").join(OsStr::from_bytes(name)), text);
     }
     for folder in [zip, tar, disk] {
-        let lines = offered(&folder, "");
-        let line = lines.iter().find(|it| it.ends_with("# 能一")).unwrap();
+        let asked = folder.judge("intake --json").json();
+        let lines = asked["diagnostics"][0]["quote"].as_str().unwrap();
+        let line = lines.lines().find(|it| it.ends_with("# 能一")).unwrap();
         folder.write("judge.toml", format!("{line}\n{}", folder.read("judge.toml")));
         assert_eq!(grade(&folder, "").0, GRADED);
     }
+}
+
+#[test]
+fn a_row_is_named_by_its_bytes_until_the_encoding_is_given() {
+    let folder = two_problems();
+    folder
+        .write("class.zip", stored_zip(&[(b"Ren\x82/sum.py", RIGHT), (b"Ren\x8A/sum.py", WRONG)]));
+    assert_eq!(grade(&folder, "class.zip").0, r"Ren\x8A:sum:WA, Ren\x82:sum:AC");
+    folder.judge("grade class.zip").says("warning").says(r#"name_encoding = "cp850" # Renè"#);
 }
 
 #[test]
@@ -44,7 +54,7 @@ fn with_no_workspace_it_is_an_option() {
 fn a_setting_that_does_not_fit_is_said_so() {
     let folder = two_problems();
     folder.write("submissions/class.zip", stored_zip(&[(&b"Jos\x82/sum.py"[..], RIGHT), CLASS[0]]));
-    folder.judge("grade --name-encoding sjis").exits(2).says("neither in UTF-8 nor in shift_jis");
+    folder.judge("grade --name-encoding sjis").exits(0).says("neither in UTF-8 nor in shift_jis");
     folder.write("intake.toml", r"owner.'Jos\x82' = 'José'");
     assert_eq!(grade(&folder, "--name-encoding sjis").0, "José:sum:AC, 能一:sum:AC");
     folder.write("judge.toml", "\nname_encoding = 'utf-16'");

@@ -1,4 +1,4 @@
-//! Asks for the encoding of names that are not UTF-8, where a grade depends on one.
+//! Asks for the encoding of names that are not UTF-8, where one matters.
 
 use std::cell::LazyCell;
 use std::path::Path;
@@ -6,7 +6,7 @@ use std::path::Path;
 use bstr::ByteSlice;
 use judge_files::Blob;
 use judge_formats::archive::NameEncoding;
-use judge_model::Diagnostic;
+use judge_model::{Diagnostic, Severity};
 
 use crate::Result;
 use crate::config::CONFIG_FILE;
@@ -22,10 +22,12 @@ const USUAL: &str = "gbk shift_jis euc-kr big5 cp850 cp866 windows-1252 cp852 cp
 const MOST_CHOICES: usize = 10;
 const MOST_TEXT: u64 = 1 << 20;
 
+/// Fails where a grade depends on it. Returns a warning where only a row's name does.
 pub fn require_legible<'h>(
     search: &Search,
     hand_ins: impl IntoIterator<Item = &'h HandIn<'h>>,
-) -> Result<()> {
+) -> Result<Option<Diagnostic>> {
+    let mut warning = None;
     for hand_in in hand_ins {
         let uploads = || hand_in.uploads.iter().map(|(_, it)| it).chain(&hand_in.typed);
         // The name may be that of a folder around the upload.
@@ -33,7 +35,12 @@ pub fn require_legible<'h>(
         if hand_in.author.name.contains("\\x")
             && let Some(place) = places.find(|it| is_illegible(search, it))
         {
-            return Err(question(search, place, "a contestant's"));
+            let ask = || question(search, place, "a contestant's");
+            // In an archive, that byte is either half a character or the end of a folder's name.
+            if bytes_of(place).contains(&b'\\') && uploads().any(|it| it.depth > 0) {
+                return Err(ask());
+            }
+            warning.get_or_insert_with(|| Diagnostic { severity: Severity::Warning, ..ask() });
         }
         let mut items = Vec::new();
         uploads().for_each(|it| gather(search, it, &mut items));
@@ -43,7 +50,7 @@ pub fn require_legible<'h>(
             return Err(question(search, &item.shown, "one that a program needs"));
         }
     }
-    Ok(())
+    Ok(warning)
 }
 
 fn bytes_of(path: &Path) -> &[u8] {

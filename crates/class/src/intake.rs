@@ -106,9 +106,10 @@ impl Intake {
                 is_wanted(&it.shown) || wanted.iter().any(|path| path.starts_with(&it.shown))
             })
         };
-        require_legible(&search, owners.hand_ins.iter().filter(is_asked_for))?;
+        let illegible = require_legible(&search, owners.hand_ins.iter().filter(is_asked_for))?;
         let mut intake =
             Self::settled(&search, &owners.hand_ins, sorted, owners.asides, &is_wanted);
+        intake.warnings.extend(illegible);
         let has_submission = |id: &String| intake.submissions.iter().any(|it| it.problem == *id);
         let has_none_for_round = || {
             let all = Self::gather(
