@@ -143,7 +143,7 @@ impl Roster {
         let cells =
             self.sheet.rows.iter().flat_map(|row| [self.maximum(row, column), row.get(column)]);
         let mark =
-            cells.filter(|it| number(it).is_some()).find_map(|it| it.matches(['.', ',']).last());
+            cells.filter(|it| number(it).is_some()).find_map(|it| it.rmatches(['.', ',']).next());
         mark.map_or(self.sheet.delimiter == b';', |it| it == ",")
     }
 }
