@@ -14,7 +14,7 @@ pub struct Symbols {
     pub defined: BTreeSet<String>,
     /// What it calls or declares, and does not define.
     pub wanted: BTreeSet<String>,
-    /// Of the functions that no other source may define too.
+    /// Of the functions that no other source may define too. Not `main`, which a module may have under `#if`.
     pub signatures: BTreeSet<String>,
 }
 
@@ -72,7 +72,7 @@ impl Symbols {
         let list = if is_declaration { &mut self.wanted } else { &mut self.defined };
         list.extend(names.filter(|it| !TYPES.contains(it)).map(String::from));
         if let Some(open) = open.filter(|_| {
-            has_body && value.is_none() && !has(&["static", "inline", "template", "constexpr"])
+            has_body && value.is_none() && !has(&["static", "inline", "template", "constexpr", "main"])
         }) {
             self.signatures.insert(match family {
                 Family::C => head[open.saturating_sub(1)].into(),
