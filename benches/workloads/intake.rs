@@ -12,15 +12,16 @@ use crate::measure::{Cost, cost, expect, judge, median, run};
 use crate::support::write_sum_tests;
 use crate::table::Row;
 
-pub const ROWS: [&str; 3] = ["intake-moodle", "intake-canvas", "intake-plain"];
+pub const ROWS: [&str; 4] = ["intake-moodle", "intake-canvas", "intake-blackboard", "intake-plain"];
 /// For each row: what it is, how a file is named, with `@` for its student's number, and judge.toml.
-const CLASSES: [(&str, &str, &str); 3] = [
+const CLASSES: [(&str, &str, &str); 4] = [
     (
         "2,000 students in Moodle's zip, with a roster",
         "Student @_@_assignsubmission_file/",
         "roster = 'roster.csv'",
     ),
     ("2,000 students in Canvas's zip, with a roster", "student@_@_900@_", "roster = 'roster.csv'"),
+    ("2,000 students in Blackboard's zip", "Homework_student@_attempt_2027-01-15-10-00-00_", ""),
     ("2,000 students' folders in a zip, with no marks and no roster", "class/student@/", ""),
 ];
 const FILES: [(&str, &str); 5] = [

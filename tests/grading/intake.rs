@@ -775,3 +775,13 @@ fn a_roster_decides_between_a_class_and_a_person() {
     ]);
     assert_eq!(entries(&folder, ""), "Ada:sum:sum.py Ada:sum:sum.py Bob:sum:sum.py Cy:add:add.py");
 }
+
+#[test]
+fn a_class_that_is_cut_short_is_no_contestant_beside_a_late_one() {
+    let class = zipped(&[("ada/sum.py", RIGHT), ("bob/sum.py", RIGHT), ("cy/sum.py", RIGHT)]);
+    let folder = with_files(&[
+        ("submissions/class.zip", &class[..class.len() / 2]),
+        ("submissions/di/sum.py", RIGHT),
+    ]);
+    folder.judge("grade").exits(2).says("class.zip").says("cut short");
+}

@@ -272,6 +272,10 @@ impl Languages {
             })
     }
 
+    pub fn is_source(&self, name: &Path) -> bool {
+        self.of_file(name).is_some()
+    }
+
     pub(crate) fn of_file(&self, name: &Path) -> Option<&Arc<Language>> {
         let found = extension(name)?;
         let exact = self.by_extension.get(found);

@@ -72,7 +72,9 @@ impl Symbols {
         let list = if is_declaration { &mut self.wanted } else { &mut self.defined };
         list.extend(names.filter(|it| !TYPES.contains(it)).map(String::from));
         if let Some(open) = open.filter(|_| {
-            has_body && value.is_none() && !has(&["static", "inline", "template", "constexpr", "main"])
+            has_body
+                && value.is_none()
+                && !has(&["static", "inline", "template", "constexpr", "main"])
         }) {
             self.signatures.insert(match family {
                 Family::C => head[open.saturating_sub(1)].into(),

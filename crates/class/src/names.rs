@@ -2,15 +2,10 @@
 
 use std::path::Path;
 
-use judge_files::resolved;
 use judge_model::decode;
 
 pub fn name_of(path: &Path) -> String {
     decode(path.file_name().unwrap_or_default().as_encoded_bytes())
-}
-
-pub fn folder_name(path: &Path) -> String {
-    name_of(&resolved(path.parent().unwrap_or(path)))
 }
 
 /// A folder's name, or a file's name less its extension.

@@ -11,7 +11,7 @@ use crate::decisions::{PLACEHOLDER, line};
 use crate::headcount::Headcount;
 use crate::heap::{IGNORED, Upload};
 use crate::identity::{Author, KnownBy};
-use crate::names::folder_name;
+
 use crate::neighbours::Neighbours;
 use crate::platforms::Download;
 use crate::programs::calls_solution;
@@ -66,8 +66,8 @@ impl<'a, 's> Owners<'a, 's> {
                 .or_default()
                 .push(self.search.tree.root(path));
         }
-        for siblings in by_folder.values() {
-            let name = folder_name(&siblings[0].path);
+        for (folder, siblings) in &by_folder {
+            let name = self.search.tree.name_of(folder);
             let level = Level {
                 problem: self.search.folder_problem(&name),
                 named: Some(&name),
@@ -251,12 +251,12 @@ impl<'a, 's> Owners<'a, 's> {
             Reading::BothLayouts(by_name) => return Err(self.both_ways(item, level, by_name)),
             Reading::Either(count) => self.two_readings(item, &count),
             Reading::LikeItsPeers(count) if !has_peers => self.two_readings(item, &count),
-            Reading::Unreadable(reason) if !has_peers => {
+            Reading::Unreadable { reason, starts_as_class } if starts_as_class || !has_peers => {
                 let label = self.label(item);
                 let lines = [line("class", &[&label], false), line("ignore", &[&label], true)];
                 self.unclear(item, reason, lines.join("\n"));
             }
-            Reading::Person | Reading::LikeItsPeers(_) | Reading::Unreadable(_) => {
+            Reading::Person | Reading::LikeItsPeers(_) | Reading::Unreadable { .. } => {
                 match level.named.filter(|_| search.named_problem(item.stem()).is_some()) {
                     Some(folder) => self.hand_in(Author::named(folder), item, None, true),
                     None => self.hand_in(level.author(item), item, level.problem, false),

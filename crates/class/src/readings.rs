@@ -3,6 +3,11 @@
 //! A student's `old/sum.py` and `new/sum.py` look just like a class of two. Without a platform's marks
 //! or a roster, only where it stands can tell them apart.
 
+use std::collections::HashMap;
+use std::path::Path;
+
+use judge_formats::archive::first_names;
+
 use crate::ProblemPlace;
 use crate::headcount::{Headcount, is_part_name};
 use crate::platforms::Download;
@@ -34,8 +39,11 @@ pub enum Reading<'a> {
     Either(Headcount),
     /// One person's if it stands beside someone who plainly is one, and else `Either`.
     LikeItsPeers(Headcount),
-    /// Likewise; and else nobody can say whose work is lost with it, for this reason.
-    Unreadable(String),
+    /// Likewise, unless its start is like a class's. Else nobody can say whose work is lost with it.
+    Unreadable {
+        reason: String,
+        starts_as_class: bool,
+    },
     /// It is named after this problem, and lies in the folder of one.
     BothLayouts(&'a ProblemPlace),
 }
@@ -87,7 +95,7 @@ impl<'a> Search<'a> {
         } else if is_problems {
             Reading::Class
         } else if let (Err(reason), true) = (entries, is_archive) {
-            Reading::Unreadable(reason)
+            Reading::Unreadable { reason, starts_as_class: self.starts_as_class(item) }
         } else if (may_be_class && count.is_mixed()) || count.has_rivals(false) {
             Reading::Either(count)
         } else if count.has_rivals(true) {
@@ -101,6 +109,19 @@ impl<'a> Search<'a> {
         } else {
             Reading::Person
         }
+    }
+
+    /// Several of its first entries would be programs for one problem.
+    fn starts_as_class(&self, archive: &Node) -> bool {
+        let names = first_names(&archive.path);
+        let mut programs = names.iter().map(Path::new).filter_map(|path| {
+            let name = path.file_stem()?.to_str()?.to_lowercase();
+            let is_program = self.tree.languages.is_source(path)
+                && (name == "main" || self.problem_with_id(&name).is_some());
+            is_program.then(|| (name, Path::new("/").join(path).with_extension("")))
+        });
+        let mut first = HashMap::new();
+        programs.any(|(name, place)| *first.entry(name).or_insert(place.clone()) != place)
     }
 
     /// Steps down for as long as all the work is in one folder. Returns that, and what lay beside the way.

@@ -5,11 +5,14 @@ use std::io::BufReader;
 use std::os::unix::fs::FileExt;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
+use judge_model::ByteSize;
 use sevenz_rust2::{ArchiveReader, Error, Password};
 
 use super::entry::{Count, Entry, Fault, Kind, Visit};
 use super::names::with_slashes;
 
+/// For its list of entries, and for a dictionary.
+const MOST_MEMORY: ByteSize = ByteSize::mib(256);
 /// The upper half of the attributes is then a Unix mode.
 const HAS_UNIX_MODE: u32 = 0x8000;
 const FILE_TYPE: u32 = 0o170000;
@@ -22,7 +25,9 @@ impl SevenZip {
         if !has_its_list(&file) {
             return Err(Fault::cut_short());
         }
-        let mut reader = guarded(|| ArchiveReader::new(BufReader::new(file), Password::empty()))?;
+        let (source, most_kib) = (BufReader::new(file), (MOST_MEMORY.0 >> 10) as usize);
+        let mut reader =
+            guarded(|| ArchiveReader::new_with_memory_limit(source, Password::empty(), most_kib))?;
         // With more threads, it holds whole blocks in memory.
         reader.set_thread_count(1);
         Ok(Self(reader))
@@ -74,6 +79,9 @@ fn guarded<T>(call: impl FnOnce() -> Result<T, Error>) -> Result<T, Fault> {
             Error::UnsupportedCompressionMethod(name) => Fault::Method(name),
             Error::ChecksumVerificationFailed | Error::NextHeaderCrcMismatch => {
                 Fault::damaged("a checksum is wrong")
+            }
+            Error::MaxMemLimited { .. } => {
+                Fault::Method(format!("a dictionary or a list of over {MOST_MEMORY}"))
             }
             Error::Io(error, _) => Fault::damaged(error),
             error => Fault::damaged(error),
