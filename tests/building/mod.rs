@@ -1,6 +1,7 @@
 //! From files to programs: folders, includes, graders, toolchains and the cache.
 
 mod caching;
+mod class_data;
 mod compilers;
 mod data;
 mod doctor;

@@ -38,6 +38,8 @@ pub(crate) struct Shared {
     pub passed_self_tests: MemoryCache<()>,
     /// By toolchain, for those that lack a precompiled header.
     pub headers: Mutex<HashMap<Digest, HeaderState>>,
+    /// How many builds or runs have gone without each class-data archive.
+    pub missed_archives: Mutex<HashMap<Digest, usize>>,
 }
 
 pub(crate) enum HeaderState {
@@ -61,6 +63,7 @@ impl Builder {
             static_links: MemoryCache::new(|_| SHARE),
             passed_self_tests: MemoryCache::new(|_| SHARE),
             headers: Mutex::default(),
+            missed_archives: Mutex::default(),
         });
         let limits = StatedLimits::default().for_tools();
 

@@ -94,6 +94,7 @@ impl Toolchain<'_> {
             data: data::in_folder(draft),
             encoding_doubt,
             sources: sources.digest(),
+            class_data: Default::default(),
             folder,
         })
     }
@@ -191,6 +192,9 @@ impl Toolchain<'_> {
             if is_final {
                 return Compiled::of(&quick, finished);
             }
+        }
+        if let Some(finished) = self.compile_from_archive(&spec)? {
+            return Compiled::of(&spec, finished);
         }
         self.run_compiler(&spec)
     }

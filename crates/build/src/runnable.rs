@@ -76,6 +76,7 @@ pub struct Program {
     pub(crate) data: FileTree,
     /// A hint for any of its failures, if a source is not UTF-8.
     pub encoding_doubt: Option<String>,
+    pub(crate) class_data: crate::class_data::Fitness,
     /// Keeps its files in the cache.
     pub(crate) folder: Folder,
 }

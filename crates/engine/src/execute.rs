@@ -130,7 +130,8 @@ fn run_alone(
 ) -> Result<Execution, Fault> {
     let task = &context.problem().task;
     task.signature().inspect(|_| function::ask_for_result(&mut spec));
-    let run = fairly(&mut spec, |spec| context.builder.sandbox.run(spec), |run| &run.outcome)?;
+    let run =
+        fairly(&mut spec, |spec| context.builder.run_program(program, spec), |run| &run.outcome)?;
     let (failure, stdout) = (
         own_failure(context, program, &run, spec.limits)?,
         (task.signature().is_some() || setup.reported_output.is_some()).then(|| run.stdout.clone()),
