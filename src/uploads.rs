@@ -39,7 +39,7 @@ const ZIP: OutputKind = OutputKind {
 };
 pub const GRADESCOPE: OutputKind = OutputKind {
     option: "--gradescope",
-    noun: "results",
+    noun: "results-file",
     extension: "json",
     is_one: |_, head| head.starts_with(gradescope::START.as_bytes()),
 };
@@ -92,7 +92,7 @@ impl Uploads {
             roster.filled(report)?;
             if path.metadata().is_ok_and(|it| it.len() > 0) && !roster.may_have_filled(path, report)
             {
-                let cause = "it is a sheet of yours, and --lms-csv would replace it; give a name such as upload.csv";
+                let cause = "it differs from the roster in more than the grades, so it may be a sheet of yours; remove it, or give --lms-csv another name";
                 return Err(Diagnostic::unwritable(path, cause));
             }
         }

@@ -3,6 +3,8 @@
 mod adjustments;
 mod contests;
 mod gradescope;
+mod groups;
+mod lost_work;
 mod rosters;
 mod rounds;
 mod uploads;

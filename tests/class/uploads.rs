@@ -23,12 +23,12 @@ fn the_worksheet_gets_its_grades_and_nothing_else_changes() {
         (WORKSHEET, ",,10.00", &[",10.00,10.00", ",8.00,10.00", ",0.00,10.00"][..]),
         (german, ",,,\"7,00\"", &[",,\"7,00\",\"7,00\"", ",,\"6,30\",\"7,00\""]),
     ] {
-        folder
-            .write("worksheet.csv", sheet)
-            .judge("grade --round hw1 --lms-csv up.csv")
-            .exits(0)
-            .never_says("warning");
-        assert_eq!(folder.read("up.csv"), with_grades(sheet, blank, grades));
+        folder.write("worksheet.csv", sheet);
+        for _ in 0..2 {
+            folder.judge("grade --round hw1 --lms-csv up.csv").exits(0).never_says("warning");
+            assert_eq!(folder.read("up.csv"), with_grades(sheet, blank, grades));
+        }
+        fs::remove_file(folder.path("up.csv")).unwrap();
     }
     folder.write("worksheet.csv", WORKSHEET).write("elsewhere.py", SUM);
     download(&folder, "submissions/sum.zip", &["Ann Lee_71_assignsubmission_file/a.py"]);
@@ -123,11 +123,15 @@ fn the_teachers_own_files_are_never_written() {
     folder.write("a.csv", "\u{FEFF}contestant,problem,score\n").write("intake.toml", "# none\n");
     folder
         .write("next.csv", WORKSHEET.replace("ant 7", "ant 8"))
+        .write(
+            "marked.csv",
+            WORKSHEET.replace(",,10.00", ",4.00,10.00").replace("-,\n", "-,Good\n"),
+        )
         .write("list.csv", b"id;name\n1;Zo\xEB\n");
     download(&folder, "download.zip", &["Ann Lee_71_assignsubmission_file_feedback.py"]);
     std::os::unix::fs::symlink("worksheet.csv", folder.path("link.csv")).unwrap();
     folder.write("saved.json", folder.json("grade --round hw1", 0).to_string());
-    let own = "worksheet.csv link.csv next.csv list.csv a.csv intake.toml judge.toml download.zip submissions/sum.zip";
+    let own = "worksheet.csv link.csv next.csv marked.csv list.csv a.csv intake.toml judge.toml download.zip submissions/sum.zip";
     for file in own.split(' ') {
         let before = fs::read(folder.path(file)).unwrap();
         for command in ["grade --round hw1", "report saved.json"] {

@@ -24,10 +24,17 @@ type Table<T> = BTreeMap<String, Spanned<T>>;
 struct Document {
     class: Table<bool>,
     owner: Table<String>,
-    person: Table<String>,
+    person: Table<People>,
     ignore: Table<bool>,
     /// By contestant, and then by file.
     problem: BTreeMap<String, Table<String>>,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "write an id or a name in quotes, or a list of them")]
+enum People {
+    One(String),
+    Group(Vec<String>),
 }
 
 struct Rule<T> {
@@ -44,7 +51,7 @@ struct Rule<T> {
 pub struct Decisions<'a> {
     class: Vec<Rule<bool>>,
     owner: Vec<Rule<String>>,
-    person: Vec<Rule<String>>,
+    person: Vec<Rule<Vec<String>>>,
     ignore: Vec<Rule<bool>>,
     problem: BTreeMap<String, Vec<Rule<&'a ProblemPlace>>>,
 }
@@ -74,10 +81,15 @@ impl<'a> Decisions<'a> {
             PLACEHOLDER => Err(format!("write the contestant's name in place of {PLACEHOLDER}")),
             _ => Ok(name),
         };
+        let people = |people| match people {
+            People::One(name) => Ok(vec![named(name)?]),
+            People::Group(names) if names.is_empty() => Err("the list is empty".into()),
+            People::Group(names) => names.into_iter().map(named).collect(),
+        };
         Ok(Self {
             class: rules(&file, class, Ok)?,
             owner: rules(&file, owner, named)?,
-            person: rules(&file, person, named)?,
+            person: rules(&file, person, people)?,
             ignore: rules(&file, ignore, Ok)?,
             problem: by_contestant,
         })
@@ -92,9 +104,9 @@ impl<'a> Decisions<'a> {
         find(&self.owner, path).map(String::as_str)
     }
 
-    /// The id or name of whoever handed in under this one.
-    pub fn person(&self, name: &str) -> Option<&str> {
-        find(&self.person, Path::new(name)).map(String::as_str)
+    /// The ids or names of those who handed in under this one.
+    pub fn person(&self, name: &str) -> Option<&[String]> {
+        find(&self.person, Path::new(name)).map(Vec::as_slice)
     }
 
     pub fn ignores(&self, path: &Path) -> bool {

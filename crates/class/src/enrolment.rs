@@ -10,7 +10,7 @@ use crate::decisions::{DECISIONS_FILE, line};
 use crate::identity::{Author, KnownBy, Rows};
 use crate::owners::HandIn;
 use crate::platforms::Platform;
-use crate::roster::{MAY_BE_A_STRANGER, Origin};
+use crate::roster::{Origin, Strangers};
 use crate::search::Search;
 use crate::{Intake, Person, Roster};
 
@@ -46,9 +46,10 @@ pub struct Enrolling<'a> {
     names: HashSet<&'a str>,
     enrolments: BTreeMap<String, Enrolment>,
     warnings: HashMap<String, Diagnostic>,
-    /// Some work may be that of students who seem to have none.
-    has_loose_work: bool,
-    is_other_assignment: bool,
+    strangers: Strangers,
+    /// Of the work that is being graded, some has the worksheet's numbers, and some has others.
+    has_own_numbers: bool,
+    has_other_numbers: bool,
 }
 
 fn is_from(roster: &Roster, platform: Platform) -> bool {
@@ -81,19 +82,60 @@ impl<'a> Enrolling<'a> {
             names,
             enrolments,
             warnings,
-            has_loose_work: false,
-            is_other_assignment: false,
+            strangers: Strangers::default(),
+            has_own_numbers: false,
+            has_other_numbers: false,
         }
     }
 
-    /// Or what becomes of the files, if they are staff's or could be several people's.
-    pub fn seat(&mut self, hand_in: &HandIn) -> Result<Seat, Vec<Aside>> {
+    /// One for each of its authors. Or what becomes of the files, if they are staff's or could be several people's.
+    pub fn seats(&mut self, hand_in: &HandIn) -> Result<Vec<Seat>, Vec<Aside>> {
+        let (author, search) = (&hand_in.author, self.search);
+        let Some(stated) = author.names().iter().find_map(|name| search.decisions.person(name))
+        else {
+            return match &self.members(author)[..] {
+                [] => self.seat(hand_in, None).map(|it| vec![it]),
+                members => Ok(members.iter().map(|it| self.enrol(it, true)).collect()),
+            };
+        };
+        let (mut seats, mut staffs) = (Vec::<Seat>::new(), Vec::new());
+        for name in stated {
+            match self.seat(hand_in, Some(name)) {
+                Ok(seat) if seats.iter().any(|it| it.name == seat.name) => {}
+                Ok(seat) => seats.push(seat),
+                Err(asides) if asides.iter().all(|it| it.standing == Standing::Clutter) => {
+                    staffs = asides
+                }
+                Err(unclear) => return Err(unclear),
+            }
+        }
+        if seats.is_empty() { Err(staffs) } else { Ok(seats) }
+    }
+
+    /// If Moodle named the work after a group. Its number is then the group's, which no worksheet has.
+    fn members(&self, Author { name, known_by }: &Author) -> Vec<&'a Person> {
+        match (self.search.roster, known_by) {
+            (Some(roster), KnownBy::Label { platform: Platform::Moodle, download, .. })
+                if !self.rows.shared_names.contains(name)
+                    && !self.own_downloads.contains(download.as_path()) =>
+            {
+                roster.members(name)
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    fn enrol(&mut self, person: &Person, is_on_worksheet: bool) -> Seat {
+        self.enrolments.insert(person.name.clone(), enrolled(person));
+        Seat { name: person.name.clone(), id: Some(person.id.clone()), is_on_worksheet }
+    }
+
+    fn seat(&mut self, hand_in: &HandIn, stated: Option<&str>) -> Result<Seat, Vec<Aside>> {
         let (author, roster) = (&hand_in.author, self.search.roster);
         let label = match &author.known_by {
             KnownBy::Label { platform, id, .. } if !id.is_empty() => Some((*platform, id)),
             _ => None,
         };
-        let stated = author.names().iter().find_map(|name| self.search.decisions.person(name));
         let mut name = stated.map_or_else(|| self.rows.name(author), Into::into);
         let Some(roster) = roster else {
             let id = label.map(|(_, id)| id.clone());
@@ -124,8 +166,16 @@ impl<'a> Enrolling<'a> {
                     name.clone(),
                     warning.quoting(line("person", &[&author.names()[0]], "ID")),
                 );
-                self.has_loose_work |= self.own_downloads.is_empty()
-                    || label.is_none_or(|(platform, _)| !is_from(roster, platform));
+                let platform = label.map(|(platform, _)| platform);
+                // Where the roster has the download's ids, one that it lacks is someone else's.
+                if self.own_downloads.is_empty() || platform.is_none_or(|it| !is_from(roster, it)) {
+                    let id = label.filter(|(it, _)| *it != Platform::Moodle).map(|(_, id)| &**id);
+                    self.strangers.add(stated.unwrap_or(&author.name), id);
+                    // A worksheet says by itself who has work. Otherwise the name may be a group's.
+                    self.strangers.may_be_anyone |= roster.origin == Origin::Canvas
+                        || (!roster.is_worksheet()
+                            && matches!(platform, Some(Platform::Moodle | Platform::Canvas)));
+                }
                 let id = label.map(|(_, id)| id.clone());
                 self.enrolments.insert(
                     name.clone(),
@@ -148,19 +198,24 @@ impl<'a> Enrolling<'a> {
                     roster.origin == Origin::Canvas && roster.with_both(&author.name, id).is_none()
                 }) && stated.is_none()
                 {
-                    self.has_loose_work = true;
+                    self.strangers.may_be_anyone = true;
                     let message = format!(
-                        "has the id of `{}` for `{}`, who gets that work; if it is a group's, its other members do not",
+                        "has the id of `{}` for `{}`, who gets that work; if it is a group's, list all its members in {DECISIONS_FILE}",
                         author.name, person.name
                     );
-                    self.warnings.insert(name, Diagnostic::warning(message).in_file(roster.path()));
+                    let members = line("person", &[&author.names()[0]], vec![&*person.id, "ID"]);
+                    self.warnings.insert(
+                        name,
+                        Diagnostic::warning(message).in_file(roster.path()).quoting(members),
+                    );
                 }
                 let is_on_worksheet = label
                     .is_none_or(|(platform, id)| is_from(roster, platform) && *id == person.id);
-                self.is_other_assignment |= !is_on_worksheet
-                    && label.is_some_and(|(it, _)| it == Platform::Moodle && roster.is_worksheet());
-                self.enrolments.insert(person.name.clone(), enrolled(person));
-                Ok(Seat { name: person.name.clone(), id: Some(person.id.clone()), is_on_worksheet })
+                if label.is_some_and(|(it, _)| it == Platform::Moodle && roster.is_worksheet()) {
+                    self.has_own_numbers |= is_on_worksheet;
+                    self.has_other_numbers |= !is_on_worksheet && stated.is_none();
+                }
+                Ok(self.enrol(person, is_on_worksheet))
             }
             _ => {
                 let shown = |it: &&Person| {
@@ -220,16 +275,17 @@ impl<'a> Enrolling<'a> {
     pub fn finish(mut self, intake: &mut Intake) {
         let adds_absent = !intake.is_partial;
         if let Some(roster) = self.search.roster {
-            let is_other = self.is_other_assignment && self.own_downloads.is_empty();
+            let is_other = self.has_other_numbers && !self.has_own_numbers;
             let submitting = intake.submissions.iter().map(|it| &it.contestant);
             let with_files: HashSet<_> =
                 submitting.chain(intake.asides.iter().flat_map(|it| &it.contestant)).collect();
             for person in
                 roster.students().filter(|it| adds_absent && !with_files.contains(&it.name))
             {
-                let doubt = (self.has_loose_work && roster.origin == Origin::Canvas)
-                    .then(|| MAY_BE_A_STRANGER.into());
-                let missing = roster.missing(person).filter(|_| !is_other).or(doubt);
+                let missing = roster
+                    .missing(person)
+                    .filter(|_| !is_other)
+                    .or_else(|| self.strangers.doubt(person));
                 self.enrolments
                     .insert(person.name.clone(), Enrolment { missing, ..enrolled(person) });
                 intake.contestants.insert(person.name.clone());

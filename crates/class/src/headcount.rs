@@ -6,7 +6,7 @@ use crate::ProblemPlace;
 use crate::heap::{File, Heap};
 use crate::programs::{Picking, calls_solution, is_main, takes_all_sources};
 use crate::search::Search;
-use crate::tree::{Item, Kind, has_extension, is_archive, stem};
+use crate::tree::{Item, Kind, is_archive, is_output, stem};
 
 #[derive(Default)]
 pub struct Headcount {
@@ -71,10 +71,8 @@ impl Headcount {
                 .map(|at| head(search, &heap.files[*at]))
                 .collect();
             if let Some(settings) = settings.filter(|it| it.task.is_output_only()) {
-                let outputs = group
-                    .iter()
-                    .map(|at| &heap.files[*at])
-                    .filter(|it| has_extension(it.name(), "out"));
+                let outputs =
+                    group.iter().map(|at| &heap.files[*at]).filter(|it| is_output(it.name()));
                 heads.extend(outputs.map(|it| {
                     match head(search, it) {
                         Head::Folder(name) | Head::Other(name)

@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 
 use judge_build::{Form, Profile};
 use judge_files::resolved;
+use judge_formats::archive::may_be_zip;
 
 use crate::ProblemPlace;
 use crate::search::Search;
-use crate::tree::{Item, Kind, Room, stem};
+use crate::tree::{Item, Kind, Room, has_extension, stem};
 
 /// A file or folder that was handed in, with the name that its author gave it. With none, its entries are at the top.
 pub type Upload = (String, Item);
@@ -81,8 +82,6 @@ struct Reading<'a, 's> {
     contestant: &'s [&'s str],
     problem: Option<&'a ProblemPlace>,
     room: Room,
-    /// Links may lead to files in this folder.
-    home: Option<PathBuf>,
 }
 
 impl<'a> Heap<'a> {
@@ -94,23 +93,24 @@ impl<'a> Heap<'a> {
         problem: Option<&'a ProblemPlace>,
     ) -> Self {
         let mut heap = Self::default();
-        let mut reading =
-            Reading { search, contestant, problem, room: Room::default(), home: None };
+        let reading = Reading { search, contestant, problem, room: Room::default() };
         for (name, item) in uploads {
-            reading.home = (item.kind == Kind::Folder).then(|| resolved(&item.path));
-            heap.add(&reading, item, name.into(), None);
+            let home = (item.kind == Kind::Folder).then_some(&*item.path);
+            heap.add(&reading, item, name.into(), None, home);
         }
         heap.link();
         heap.dissolve_packages();
         heap
     }
 
+    /// Links may lead to files in the folder `home`.
     fn add(
         &mut self,
         reading: &Reading<'a, '_>,
         item: &'a Item,
         place: PathBuf,
         scope: Option<&Scope<'a>>,
+        home: Option<&Path>,
     ) {
         let search = reading.search;
         let name = place.file_name().and_then(|it| it.to_str()).unwrap_or_default();
@@ -126,7 +126,7 @@ impl<'a> Heap<'a> {
             }
             Kind::Link
                 if item.path.is_file()
-                    && reading.home.iter().any(|it| resolved(&item.path).starts_with(it)) =>
+                    && home.is_some_and(|it| resolved(&item.path).starts_with(resolved(it))) =>
             {
                 None
             }
@@ -135,7 +135,11 @@ impl<'a> Heap<'a> {
             ),
             Kind::File => None,
             // They may be large, and are read where they are.
-            Kind::Archive if is_outputs && crate::tree::has_extension(&item.name, "zip") => None,
+            Kind::Archive
+                if is_outputs && has_extension(&item.name, "zip") && may_be_zip(&item.path) =>
+            {
+                None
+            }
             Kind::Folder | Kind::Archive => match search.tree.entries_within(item, &reading.room) {
                 Ok([]) if item.kind == Kind::Archive => Some("it is empty".into()),
                 Ok(entries) => {
@@ -145,7 +149,15 @@ impl<'a> Heap<'a> {
                         place: place.clone(),
                     });
                     for entry in entries {
-                        self.add(reading, entry, place.join(&entry.name), own.as_ref().or(scope));
+                        let home =
+                            if item.kind == Kind::Archive { entry.path.parent() } else { home };
+                        self.add(
+                            reading,
+                            entry,
+                            place.join(&entry.name),
+                            own.as_ref().or(scope),
+                            home,
+                        );
                     }
                     self.folders.insert(place, item);
                     return;

@@ -34,7 +34,7 @@ impl Author {
         let other = match &self.known_by {
             KnownBy::Place => None,
             KnownBy::FileIn(folder) => Some(folder.clone()),
-            KnownBy::Label { id, .. } => Some(format!("{} ({id})", self.name)),
+            KnownBy::Label { id, .. } => (!id.is_empty()).then(|| format!("{} ({id})", self.name)),
         };
         other.into_iter().chain([self.name.clone()]).collect()
     }

@@ -135,6 +135,16 @@ impl Intake {
         if options.paths.is_empty() {
             intake.warnings.extend(search.decisions.unused().cloned());
         }
+        if options.round.is_some() && !is_autograded && !intake.is_partial {
+            let unanswered =
+                problems.keys().filter(|id| intake.submissions.iter().all(|it| it.problem != **id));
+            let warning = |id| {
+                Diagnostic::warning(format!(
+                    "nobody has a submission to `{id}`, which counts in the round; its download may be missing"
+                ))
+            };
+            intake.warnings.extend(Vec::from_iter(unanswered.map(warning)));
+        }
         intake.warn_of_misdirected(options.only_problem.is_some());
         Ok(intake)
     }
@@ -163,26 +173,30 @@ impl Intake {
             (Self { asides: unowned, ..Self::default() }, Vec::new(), HashSet::new());
         for ((hand_in, sorted), problems) in hand_ins.iter().zip(sorted).zip(problems) {
             let Some(sorted) = sorted else { continue };
-            let Seat { name, id, is_on_worksheet } = match enrolling.seat(hand_in) {
-                Ok(seat) => seat,
-                Err(asides) => {
-                    intake.asides.extend(asides);
-                    continue;
-                }
-            };
-            with_own.extend(problems.into_iter().map(|id| (name.clone(), id)));
-            intake.submissions.extend(sorted.submissions.into_iter().map(|it| Found {
-                contestant: name.clone(),
-                id: id.clone().or(it.id),
-                is_on_worksheet,
-                ..it
-            }));
-            left.extend(sorted.asides.into_iter().map(|(it, problem)| {
-                (Aside { contestant: Some(name.clone()), receipt: hand_in.receipt, ..it }, problem)
-            }));
-            intake
-                .contestants
-                .extend(hand_in.uploads.iter().any(|(_, it)| is_wanted(&it.shown)).then_some(name));
+            let seats = enrolling.seats(hand_in).unwrap_or_else(|asides| {
+                intake.asides.extend(asides);
+                Vec::new()
+            });
+            let is_shared =
+                seats.len() > 1 || sorted.submissions.iter().any(|it| it.platform.is_some());
+            for Seat { name, id, is_on_worksheet } in seats {
+                with_own.extend(problems.iter().map(|id| (name.clone(), id.clone())));
+                intake.submissions.extend(sorted.submissions.iter().cloned().map(|it| Found {
+                    contestant: name.clone(),
+                    id: id.clone().or(it.id),
+                    is_on_worksheet,
+                    is_shared,
+                    ..it
+                }));
+                left.extend(sorted.asides.iter().cloned().map(|(it, problem)| {
+                    let aside =
+                        Aside { contestant: Some(name.clone()), receipt: hand_in.receipt, ..it };
+                    (aside, problem, sorted.submissions.is_empty())
+                }));
+                intake.contestants.extend(
+                    hand_in.uploads.iter().any(|(_, it)| is_wanted(&it.shown)).then_some(name),
+                );
+            }
         }
         intake.set_aside_misdirected(&with_own);
 
@@ -192,9 +206,13 @@ impl Intake {
             *time = it.receipt.time.max(*time);
         }
         let counts_last = search.options.round.is_some_and(|it| it.counts == Counts::Last);
-        for (mut aside, problem) in left {
+        for (mut aside, problem, is_whole_attempt) in left {
             let lacks = |id: &String| {
-                let is_superseded = |time: &Option<_>| counts_last && *time < aside.receipt.time;
+                // Another attempt than those that are graded may be the last, or the best.
+                let is_superseded = |time: &Option<_>| {
+                    *time < aside.receipt.time
+                        || (is_whole_attempt && !counts_last && aside.receipt.time.is_some())
+                };
                 aside
                     .contestant
                     .as_ref()
@@ -216,9 +234,9 @@ impl Intake {
         intake.submissions.retain(|it| it.files.iter().any(|file| is_wanted(file)));
         intake.asides.retain(|it| is_wanted(&it.shown));
         intake.is_partial = count(&intake) < before;
-        // One path may lie within another. The members of a platform's group share their files.
+        // One path may lie within another.
         intake.submissions.retain(|it| {
-            let member = it.platform.map(|_| it.contestant.clone());
+            let member = it.is_shared.then(|| it.contestant.clone());
             seen.insert((
                 resolved(it.entry.as_ref().unwrap_or(&it.shown)),
                 it.problem.clone(),

@@ -8,7 +8,7 @@ use judge_model::{Problem, Task, TestLanguage, UnitTests};
 use crate::ProblemPlace;
 use crate::heap::{File, Heap};
 use crate::search::Search;
-use crate::tree::{Kind, has_extension};
+use crate::tree::{Kind, has_extension, is_output};
 
 /// No program reads these, and they can be large.
 pub const DOCUMENTS: &str = "pdf doc docx odt rtf pages ppt pptx odp key xls xlsx ods png jpg jpeg gif heic mov mp4 \
@@ -264,8 +264,7 @@ impl<'a> Picking<'a, '_> {
         let readable = || group.iter().copied().filter(|at| files[*at].obstacle.is_none());
         let zips =
             readable().filter(|at| files[*at].item.kind == Kind::Archive).map(|at| [at].into());
-        let loose: BTreeSet<_> =
-            readable().filter(|at| has_extension(files[*at].name(), "out")).collect();
+        let loose: BTreeSet<_> = readable().filter(|at| is_output(files[*at].name())).collect();
         Vec::from_iter(zips.chain(Some(loose).filter(|it| !it.is_empty()))).into_iter()
     }
 }

@@ -11,7 +11,7 @@ use crate::config::Layout;
 use crate::decisions::Decisions;
 use crate::platforms::Exports;
 use crate::programs::DOCUMENTS;
-use crate::tree::{Kind, Node, Tree, has_extension, stem};
+use crate::tree::{Kind, Node, Tree, has_extension, is_output, stem};
 use crate::{ProblemPlace, Result, Roster, Workspace};
 
 /// Among the contestants' files, these are the teacher's.
@@ -109,7 +109,7 @@ impl<'a> Search<'a> {
                 Kind::File => {
                     self.tree.is_source(item)
                         || self.looks_like_work(&item.name)
-                        || (has_extension(&item.name, "out") && takes_outputs())
+                        || (is_output(&item.name) && takes_outputs())
                 }
                 Kind::Folder => {
                     self.tree.entries(item).unwrap_or_default().iter().any(|it| self.holds_work(it))

@@ -25,6 +25,8 @@ pub struct Found {
     pub id: Option<String>,
     /// The time that the roster has for its contestant, if any, is its own.
     pub(crate) is_on_worksheet: bool,
+    /// The other members of a group have the same files.
+    pub(crate) is_shared: bool,
     pub platform: Option<Platform>,
     pub receipt: Receipt,
     pub problem: String,
@@ -178,6 +180,7 @@ fn found(heap: &Heap, program: &Program, is_only: bool, is_all: bool) -> Found {
         contestant: String::new(),
         id: None,
         is_on_worksheet: false,
+        is_shared: false,
         platform: None,
         receipt: Receipt::default(),
         problem: program.problem.id.clone(),

@@ -4,8 +4,9 @@ use std::cell::{Cell, OnceCell, RefCell};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use judge_build::{Form, Languages, Profile};
+use judge_build::{Form, Languages, Profile, Selection, Source};
 use judge_cache::Cache;
+use judge_engine::Outputs;
 use judge_files::{is_clutter, resolved};
 use judge_formats::archive::{NameEncoding, unpack, unpacked_size};
 use judge_model::{ByteSize, Diagnostic, decode, natural_order};
@@ -78,6 +79,12 @@ pub fn stem(name: &str) -> &str {
 
 pub fn is_archive(name: &str) -> bool {
     has_extension(name, "zip 7z bz2 gz rar tar tgz xz zst")
+}
+
+/// Whether an output-only problem would take a file of this name for an answer.
+pub fn is_output(name: &str) -> bool {
+    let files = [(name.into(), PathBuf::new())].into();
+    Outputs::is_candidate(&Source::Selection(Selection { files, entry: name.into() }))
 }
 
 /// `list` is in lower case, and separated by spaces.

@@ -12,6 +12,9 @@ const FAMILY_NAME: &[&str] = &["lastname", "familyname", "surname"];
 const OTHER_IDS: &[&str] =
     &["studentid", "username", "login", "email", "emailaddress", "sisuserid", "sisloginid"];
 
+/// Moodle's title for it, in the languages whose dates are read.
+const GROUP: &str = "group gruppe groupe grupo gruppo groep grupp grupa grup skupina ryhmä группа група グループ 小组 群組 그룹 모둠";
+
 #[derive(Debug)]
 pub struct Columns {
     pub id: usize,
@@ -47,6 +50,11 @@ fn is_moodle(header: &Row) -> bool {
 fn may_be_canvas(header: &Row) -> bool {
     let has = |titles| header.column(titles).is_some();
     has(&["student", "lastname"]) && has(&["id"])
+}
+
+/// In the worksheet of an assignment that is handed in by groups.
+pub fn group(header: &Row) -> Option<usize> {
+    header.column(&Vec::from_iter(GROUP.split(' ')))
 }
 
 pub fn is_points_possible(row: &Row) -> bool {

@@ -57,13 +57,21 @@ impl Roster {
     /// Whether a file could be what [`Roster::filled`] gave before, and so is not another sheet of the teacher's.
     pub fn may_have_filled(&self, path: &Path, report: &Report) -> bool {
         let Ok(other) = Self::read(path) else { return false };
-        let has_grade = |column: usize| {
-            let mut shared =
-                other.students().filter(|it| self.people.iter().any(|own| own.id == it.id));
-            shared.any(|it| !other.sheet.rows[it.row].get(column).is_empty())
+        let without_grades = |roster: &Self, column| {
+            let rows = roster.students().map(|it| (&roster.sheet.rows[it.row], String::new()));
+            roster.sheet.with_cells(column, &Vec::from_iter(rows))
         };
-        other.sheet.with_cells(0, &[]) == self.sheet.with_cells(0, &[])
-            || other.grade_column(report).is_ok_and(has_grade)
+        let is_alike = |column| {
+            // A grade with a decimal comma gains quotes.
+            let [own, other] = [self, &other].map(|it| {
+                let mut bytes = without_grades(it, column);
+                // In UTF-16, a quote has a zero beside it.
+                bytes.retain(|it| ![b'"', 0].contains(it));
+                bytes
+            });
+            own == other
+        };
+        self.grade_column(report).is_ok_and(is_alike)
     }
 
     fn grade_column(&self, report: &Report) -> Result<usize> {

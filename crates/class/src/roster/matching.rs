@@ -5,9 +5,9 @@ use std::collections::{BTreeSet, HashMap};
 use judge_model::{ContestantTotal, Diagnostic, Report};
 
 use super::spellings::{folded, words};
-use super::{Origin, Person, Roster};
+use super::{Origin, Person, Roster, Strangers};
 use crate::Result;
-use crate::sheet::Row;
+use crate::sheet::{Row, title};
 
 impl Roster {
     /// The one with this id, if the name is theirs too or is none. A number alone says little: each platform has
@@ -19,7 +19,13 @@ impl Roster {
             // Under anonymous marking, the download has the worksheet's word for a participant.
             let own = super::columns::participant(self.sheet.rows[person.row].get(0))
                 .filter(|_| self.is_worksheet());
+            // Older versions of Moodle give each member a copy, as `GROUP-NAME`.
+            let is_member = |(gap, _)| {
+                self.groups.get(&title(&name[..gap])).is_some_and(|it| it.contains(at))
+                    && self.spellings.may_be_called(*at, &name[gap + 1..])
+            };
             !is_number
+                || name.match_indices('-').any(is_member)
                 || folded(name) == folded(id)
                 || self.spellings.may_be_called(*at, name)
                 || own.is_some_and(|(word, _)| words(word).concat() == words(name).concat())
@@ -34,6 +40,17 @@ impl Roster {
 
     pub(crate) fn called(&self, name: &str) -> Vec<&Person> {
         self.numbered(self.spellings.with_name(name))
+    }
+
+    /// Those whom the worksheet has in this group, and with a submission. None if it could be several groups.
+    pub(crate) fn members(&self, group: &str) -> Vec<&Person> {
+        let mut members =
+            self.numbered(self.groups.get(&title(group)).cloned().unwrap_or_default());
+        let row = |it: &Person| &self.sheet.rows[it.row];
+        members.retain(|it| self.submitted(row(it)).is_some());
+        let column = super::columns::group(&self.sheet.header);
+        let marks = members.iter().map(|it| (row(it).get(column), self.submitted(row(it))));
+        if BTreeSet::from_iter(marks).len() == 1 { members } else { Vec::new() }
     }
 
     pub fn is_worksheet(&self) -> bool {
@@ -98,17 +115,17 @@ impl Roster {
                 (person.map(|it| it.id.clone()).or(own.id), Some(person.is_some()));
             report.contestants.extend(new.map(|name| ContestantTotal { name, ..own }));
         }
-        let has_stranger = report.contestants.iter().any(|it| it.on_roster == Some(false));
+        let mut strangers = Strangers::default();
+        for own in report.contestants.iter().filter(|it| it.on_roster == Some(false)) {
+            strangers.add(&own.name, own.id.as_deref().filter(|_| !self.is_worksheet()));
+            strangers.may_be_anyone |= self.origin == Origin::Canvas;
+        }
         for person in self.students().filter(|it| !rows.contains_key(&it.id)) {
-            let doubt = || {
-                (has_stranger && self.origin == Origin::Canvas)
-                    .then(|| super::MAY_BE_A_STRANGER.into())
-            };
             report.contestants.push(ContestantTotal {
                 name: person.name.clone(),
                 id: Some(person.id.clone()),
                 on_roster: Some(true),
-                missing: self.missing(person).or_else(doubt),
+                missing: self.missing(person).or_else(|| strangers.doubt(person)),
                 ..ContestantTotal::default()
             });
         }

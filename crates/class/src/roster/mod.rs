@@ -4,6 +4,7 @@ mod columns;
 mod filling;
 mod matching;
 mod spellings;
+mod strangers;
 
 use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
@@ -14,11 +15,10 @@ pub use filling::Filled;
 use judge_model::Diagnostic;
 pub(crate) use spellings::{Spellings, unaccented};
 use spellings::{folded, words};
+pub(crate) use strangers::Strangers;
 
 use crate::Result;
-use crate::sheet::{Row, Sheet};
-
-pub(crate) const MAY_BE_A_STRANGER: &str = "work that came under another name may be theirs";
+use crate::sheet::{Row, Sheet, title};
 
 #[derive(Debug)]
 pub struct Roster {
@@ -27,6 +27,8 @@ pub struct Roster {
     pub(crate) sheet: Sheet,
     pub(crate) origin: Origin,
     pub(crate) spellings: Spellings,
+    /// The members of each of Moodle's groups, by the letters and digits of its name.
+    groups: HashMap<String, BTreeSet<usize>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -72,7 +74,14 @@ impl Roster {
         for person in people.iter_mut().filter(|it| namesakes[&words(&it.name)] > 1) {
             person.name = format!("{} ({})", person.name, person.id);
         }
-        Ok(Self { people, sheet, origin: columns.origin, spellings })
+        let mut groups = HashMap::<_, BTreeSet<_>>::new();
+        let column = columns::group(&sheet.header)
+            .filter(|_| matches!(columns.origin, Origin::Moodle { .. }));
+        for (at, person) in people.iter().enumerate() {
+            groups.entry(title(sheet.rows[person.row].get(column))).or_default().insert(at);
+        }
+        groups.remove("");
+        Ok(Self { people, sheet, origin: columns.origin, spellings, groups })
     }
 
     pub fn path(&self) -> &Path {

@@ -52,6 +52,12 @@ pub fn apply_rules(report: &mut Report, now: Timestamp) {
             contest.add(&contestant.name, &terms, &results, &mut grade);
             own.iter_mut().enumerate().for_each(|(at, it)| it.counted = chosen == Some(at));
             let is_full = grade.score.zip(problem.max_score).is_some_and(|(own, most)| own >= most);
+            // Another attempt would score no more than work that lost points only for being late.
+            let is_full = is_full
+                || chosen.is_some_and(|at| {
+                    own[at].score.zip(own[at].max_score).is_some_and(|(own, most)| own >= most)
+                        && grade.score.is_some_and(|it| it > 0.0)
+                });
             let may_rise = may_have_more && (!is_full || round.counts == Counts::Last);
             is_incomplete |= !grade.adjusted
                 && (grade.pending || may_rise || own.iter().any(|it| it.score.is_none()));

@@ -1,9 +1,10 @@
 //! Whether work is late, and what that costs.
 
-use jiff::{SignedDuration, Timestamp};
+use jiff::Timestamp;
 use judge_model::{Adjustment, Arrival, LateRule, Moment, Reveal, Round};
 
-const DAY: SignedDuration = SignedDuration::from_hours(24);
+/// In seconds. Gradescope states fractions of one, which make nobody late.
+const DAY: u64 = 24 * 60 * 60;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Lateness {
@@ -34,8 +35,8 @@ impl Lateness {
             return Self::OnTime;
         };
         match (time, late) {
-            (Some(time), _) if time.at > due.at => {
-                let days = time.at.duration_since(due.at).div_duration_f64(DAY).ceil() as u32;
+            (Some(time), _) if time.at.as_second() > due.at.as_second() => {
+                let days = time.at.as_second().abs_diff(due.at.as_second()).div_ceil(DAY) as u32;
                 Self::Late { days, share: round.late.map_or(0.0, |rule| kept(rule, days)) }
             }
             (Some(_), _) | (_, Some(false)) => Self::OnTime,

@@ -136,3 +136,10 @@ fn secrets_are_revealed_once_nobody_can_earn_credit() {
         assert!(reveals_secrets(&round, adjustments, at(last + 1).at));
     }
 }
+
+#[test]
+fn a_fraction_of_a_second_makes_nobody_late() {
+    let time = Moment { at: Timestamp::new(DUE, 500_000_000).unwrap(), ..at(0) };
+    let arrival = Some(Arrival { time: Some(time), late: None });
+    assert_eq!(graded(&round(), &[(100.0, arrival)], Adjustment::default()), (30.0, false));
+}

@@ -47,6 +47,12 @@ pub fn is_zip(path: &Path) -> bool {
     has_ending(path, &[".zip", ".kpp"])
 }
 
+/// Unless its first bytes say that it is something else.
+pub fn may_be_zip(path: &Path) -> bool {
+    let head = Blob::open(path).and_then(|it| it.head(format::HEAD)).unwrap_or_default();
+    matches!(Format::of(&head), Ok(None | Some(Format::Zip)))
+}
+
 fn has_ending(path: &Path, endings: &[&str]) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
     endings.iter().any(|it| name.ends_with(it)) && !path.is_dir()
