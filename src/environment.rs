@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use judge_build::Environment;
 use judge_cache::Cache;
 use judge_model::{Diagnostic, Policy};
-use judge_sandbox::SandboxSettings;
+use judge_sandbox::{SandboxSettings, WarmStarts};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
@@ -46,6 +46,11 @@ pub fn sandbox_settings(policy: Policy, slots: usize, hidden: Vec<PathBuf>) -> S
         hidden,
         temporary_folder: std::env::temp_dir(),
         may_use_cgroup: std::env::var_os("JUDGE_CGROUP").is_none_or(|value| value != "off"),
+        warm_starts: match std::env::var("JUDGE_WARM").as_deref() {
+            Ok("off") => WarmStarts::Never,
+            Ok("always") => WarmStarts::Always,
+            _ => WarmStarts::WhenBusy,
+        },
         highest_landlock_abi: std::env::var("JUDGE_LANDLOCK_ABI")
             .ok()
             .and_then(|text| text.parse().ok()),

@@ -1,7 +1,7 @@
 //! `cargo bench --bench workloads`: every speed target, against its floor and the peers on `PATH`.
 //!
 //! After `--`, a word picks the rows whose names start with it, `--rounds=N` sets how often each is
-//! measured, and `--small` tries them at a tenth of their size. Needs GNU time, gcc, g++ and python3.
+//! measured, and `--small` tries them at a tenth of their size. Needs GNU time, gcc, g++, python3 and a JDK.
 //! Exits with 1 if a target is missed.
 
 mod comparing;
@@ -10,6 +10,7 @@ mod intake;
 mod measure;
 mod peers;
 mod spawning;
+mod starting;
 #[path = "../support/mod.rs"]
 mod support;
 mod table;
@@ -54,7 +55,9 @@ impl Bench {
 }
 
 fn main() -> ExitCode {
-    let rows = [&spawning::ROWS[..], &comparing::rows(), &grading::ROWS, &intake::ROWS].concat();
+    let rows =
+        [&spawning::ROWS[..], &comparing::rows(), &grading::ROWS, &intake::ROWS, &starting::ROWS]
+            .concat();
     let (mut wanted, mut rounds, mut is_small) = (Vec::new(), None, false);
     for word in std::env::args().skip(1) {
         let count = word.strip_prefix("--rounds=").and_then(|count| count.parse().ok());
@@ -83,6 +86,7 @@ fn main() -> ExitCode {
     comparing::measure(&bench);
     grading::measure(&bench);
     intake::measure(&bench);
+    starting::measure(&bench);
     println!("\nThis took {} s.", began.elapsed().as_secs());
     if bench.table.all_met() { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }

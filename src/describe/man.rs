@@ -50,6 +50,10 @@ const ENVIRONMENT: Terms = &[
     ),
     ("JUDGE_CACHE_SIZE", "The size to which the cache is trimmed. The default is 4GiB."),
     ("JUDGE_CGROUP", "If off, no cgroup is used."),
+    (
+        "JUDGE_WARM",
+        "If off, Python and Java always start cold, and no calls share a process. If always, even the first run is warm.",
+    ),
     ("JUDGE_LANDLOCK_ABI", "Use no more of Landlock than this ABI has; 0 means none."),
     ("JUDGE_LOG", "Logs to stderr at this level: info, debug or trace."),
     ("NATS_USER, NATS_PASSWORD, NATS_TOKEN", "The login at --queue, if its URL holds none."),

@@ -241,8 +241,8 @@ fn read_whole(stdin: File) -> Result<io::Result<Blob>, Abort> {
 }
 
 fn show_output_file(name: &Path, finished: &Finished, stdout: &mut Relay) -> Result<(), Abort> {
-    match finished.collected.iter().find(|(found, _)| found == name) {
-        Some((_, output)) => {
+    match finished.file(name) {
+        Some(output) => {
             let unreadable = |error| Abort::Failed(Diagnostic::unreadable(name, error));
             stdout.pass(&output.to_vec().map_err(unreadable)?);
             stdout.end_line();

@@ -62,6 +62,7 @@ impl Embedded {
                 temporary_folder: std::env::temp_dir(),
                 may_use_cgroup: true,
                 highest_landlock_abi: None,
+                warm_starts: Default::default(),
             },
             cancel: Cancel::default(),
             observer: None,

@@ -4,6 +4,7 @@ mod asserts;
 mod cheating;
 mod languages;
 mod problems;
+mod shared;
 
 use serde_json::{Value, json};
 

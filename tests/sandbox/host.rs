@@ -34,15 +34,21 @@ pub struct Host {
     /// `None` takes what the host offers.
     pub cgroup: Option<bool>,
     pub landlock_abi: Option<u32>,
+    /// `program` is started by a Python script that is a fork of a warm interpreter.
+    pub is_warm: bool,
 }
 
 impl Host {
     pub const fn as_it_is(policy: &'static str) -> Self {
-        Self { policy, user: User::Current, cgroup: None, landlock_abi: None }
+        Self { policy, user: User::Current, cgroup: None, landlock_abi: None, is_warm: false }
     }
 
     pub const fn fixed(policy: &'static str, user: User, cgroup: bool) -> Self {
-        Self { policy, user, cgroup: Some(cgroup), landlock_abi: None }
+        Self { policy, user, cgroup: Some(cgroup), landlock_abi: None, is_warm: false }
+    }
+
+    pub const fn warm(self) -> Self {
+        Self { is_warm: true, ..self }
     }
 
     pub fn unguarded(self) -> Self {
@@ -77,10 +83,24 @@ macro_rules! matrix {
     };
 }
 
+/// Both levels, by way of a warm interpreter. With namespaces, an ordinary user's is the less apart from programs.
+macro_rules! warm {
+    ($rows:tt) => {
+        mod warm {
+            use super::*;
+            const NAMESPACES: Host = Host::fixed("namespaces", User::Ordinary, false).warm();
+            const LANDLOCK: Host = Host::fixed("landlock", User::Root, true).warm();
+            cell!(namespaces, NAMESPACES, "needs root and user namespaces", $rows);
+            cell!(landlock, LANDLOCK, "needs root, cgroups and Landlock", $rows);
+        }
+    };
+}
+
 /// Both levels, and the lesser hosts on which `landlock` is usual.
 macro_rules! on_isolated_hosts {
     ($rows:tt) => {
         cell!(here, Host::as_it_is("required"), $rows);
+        warm!($rows);
         matrix!(namespaces, "namespaces", "needs root, cgroups and user namespaces", $rows);
         matrix!(landlock, "landlock", "needs root, cgroups and Landlock", $rows);
         cell!(
@@ -117,10 +137,27 @@ impl Site {
             fs::create_dir_all(site.path(folder)).unwrap();
         }
         write_executable(&site.path("work/program"), fs::read(program).unwrap());
+        if host.is_warm {
+            site.add_starter(program);
+        }
         if host.user == User::Ordinary && host.cgroup == Some(true) {
             site.delegate_cgroups();
         }
         site
+    }
+
+    /// It undoes only what Python does to any process, warm or cold.
+    fn add_starter(&self, program: &Path) {
+        let copy = self.path("bin/program");
+        write_executable(&copy, fs::read(program).unwrap());
+        self.write("work/judge.toml", format!("languages.python.readable = [{copy:?}]"));
+        let starter = format!(
+            "import os, signal\n\
+             for it in (signal.SIGPIPE, signal.SIGXFSZ): signal.signal(it, signal.SIG_DFL)\n\
+             own = {{name: it for name, it in os.environ.items() if not name.startswith('PY')}}\n\
+             os.execve({copy:?}, ['program'], own)\n"
+        );
+        self.write("work/starter.py", starter);
     }
 
     fn delegate_cgroups(&mut self) {
@@ -202,7 +239,10 @@ impl Site {
         };
         let mut command = Command::new("sh");
         command.args(["-ec", &format!("{script} \"$@\""), "sh", JUDGE]);
-        command.args(shlex::split(arguments).unwrap()).args([
+        let started = if self.host.is_warm { "starter.py" } else { "program" };
+        let words = shlex::split(arguments).unwrap().into_iter();
+        command.envs(self.host.is_warm.then_some(("JUDGE_WARM", "always")));
+        command.args(words.map(|it| if it == "program" { started.into() } else { it })).args([
             "--json",
             "--sandbox",
             self.host.policy,

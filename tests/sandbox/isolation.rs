@@ -324,7 +324,8 @@ fn a_full_scratch_folder_is_stopped(host: Host) {
 
 fn links_and_fifos_are_not_followed(host: Host) {
     let site = site(host);
-    site.write("work/problem.toml", "output_file = 'out.txt'").write("work/judge.toml", "");
+    site.write("work/problem.toml", "output_file = 'out.txt'");
+    fs::File::options().append(true).create(true).open(site.path("work/judge.toml")).unwrap();
     site.tests(
         &[
             "answer-file -".into(),

@@ -43,6 +43,23 @@ on_every_host!([
     a_killed_container_costs_a_retry_then_a_judge_error
 ]);
 
+// No Python program is small.
+warm!([
+    cpu_time_is_that_of_the_whole_tree,
+    an_idle_program_is_stopped_and_called_so,
+    waiting_for_a_cpu_is_free,
+    a_near_miss_in_a_crowd_runs_again,
+    touching_too_much_memory_is_stopped,
+    only_touched_memory_counts_and_only_once,
+    input_and_output_are_not_memory,
+    a_flood_of_output_is_stopped,
+    exit_codes_and_signals_are_not_limits,
+    children_do_not_outlive_their_run,
+    nothing_outlives_the_judge,
+    the_next_judge_clears_what_a_killed_one_left,
+    a_killed_container_costs_a_retry_then_a_judge_error
+]);
+
 fn site(host: Host) -> Site {
     static PROGRAM: OnceLock<std::path::PathBuf> = OnceLock::new();
     Site::new(host, built(&PROGRAM, "sandbox/program.c"))

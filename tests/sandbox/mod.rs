@@ -6,3 +6,4 @@ mod isolation;
 mod limits;
 mod ordinary;
 mod shortages;
+mod warm;

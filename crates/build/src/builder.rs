@@ -4,6 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::io;
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::Instant;
 
 use judge_cache::{Cache, KeyLocks, MemoryCache};
 use judge_files::{Digest, Key};
@@ -70,9 +71,9 @@ impl Builder {
         Self { sandbox, cache, languages, limits, cancel, surveyor, shared }
     }
 
-    /// For a new job, which must see all that has changed on the host until now.
-    pub fn for_job(&self, limits: Limits, cancel: Cancel) -> Self {
-        Self { surveyor: self.surveyor.as_of_now(), ..self.with(limits, cancel) }
+    /// For a new job, which must see all that has changed on the host until it was handed in.
+    pub fn for_job(&self, handed_in: Instant, limits: Limits, cancel: Cancel) -> Self {
+        Self { surveyor: self.surveyor.as_of(handed_in), ..self.with(limits, cancel) }
     }
 
     pub fn with(&self, limits: Limits, cancel: Cancel) -> Self {

@@ -16,7 +16,7 @@ use crate::layout::BINARY;
 use crate::runnable::{Places, Program};
 use crate::template::{SOURCES, Template};
 use crate::tree::text;
-use crate::{BuildError, Builder, Sources, data, precompiled};
+use crate::{BuildError, Builder, Sources, data, precompiled, warm};
 
 pub const BUILDS: &str = "builds";
 const REJECTIONS: &str = "rejections";
@@ -87,6 +87,9 @@ impl Toolchain<'_> {
                 sources: draft.units.iter().map(|name| folder.path.join(name).into()).collect(),
             },
             tool: self.runner.as_ref().map(|tool| tool.path.clone()),
+            interpreter: self
+                .interpreter()
+                .filter(|_| launcher.is_empty() && !warm::could_tell(draft)),
             launcher,
             readable: Vec::from_iter(readable),
             catalog: self.builder.languages.catalog.clone(),

@@ -45,6 +45,9 @@ pub struct BuiltIn {
     pub aliases: Vec<String>,
     pub compile: String,
     pub run: Option<String>,
+    /// Its interpreter can be kept started, and forked for each run.
+    #[serde(default)]
+    pub forks: bool,
     /// Programs that the compiler starts.
     #[serde(default)]
     pub needs: Vec<String>,

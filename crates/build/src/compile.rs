@@ -63,6 +63,7 @@ impl Toolchain<'_> {
             readable: Vec::from_iter(self.readable(self.tools())),
             files: own_files.chain(draft.files.clone()).collect(),
             folders: vec![OUTPUT_FOLDER.into()],
+            interpreter: self.interpreter().filter(|_| self.language.stock_compile),
             collect: vec![OUTPUT_FOLDER.into()],
             ..RunSpec::new(words, limits, &self.builder.cancel)
         }

@@ -69,6 +69,8 @@ pub struct Language {
     pub stock_compile: bool,
     pub needs: Vec<String>,
     pub run: Template,
+    /// As in [`BuiltIn`], unless `run` is a user's.
+    pub forks: bool,
     pub readable: Vec<PathBuf>,
     pub time_multiplier: f64,
 }
@@ -87,6 +89,7 @@ impl Language {
             traits,
             compile: Some(Template::built_in(&data.compile)),
             stock_compile: true,
+            forks: data.forks,
             needs: data.needs.clone(),
             run: data.run.as_deref().map(Template::built_in).unwrap_or_default(),
             ..Self::blank(name)
@@ -127,7 +130,7 @@ impl Language {
                 let tool = run.tool().filter(|_| names(&run) == names(&check));
                 self.compile = tool.map(|tool| check.with_tool(tool));
             }
-            self.run = run;
+            (self.run, self.forks) = (run, false);
         }
         if let Some(compile) = &entry.compile {
             let wanted = !compile.trim().is_empty();

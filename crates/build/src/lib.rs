@@ -44,13 +44,16 @@ mod template;
 mod toolchain;
 mod tree;
 mod unit_tests;
+mod warm;
 mod watched;
 
 pub use blame::{GraderBuild, REACHED};
 pub use builder::Builder;
 pub use environment::Environment;
 pub use error::BuildError;
-pub use harness::{ASSERTS_ARGUMENT, ASSERTS_FILE, PRINTED_FILE, RESULT_FILE, RESULT_VARIABLE};
+pub use harness::{
+    ASSERTS_ARGUMENT, ASSERTS_FILE, PRINTED_FILE, RESULT_FILE, RESULT_VARIABLE, SHARED_VARIABLE,
+};
 pub use health::Condition;
 pub use languages::{Languages, UnknownLanguage};
 pub use profile::{Form, Profile};

@@ -10,7 +10,7 @@ use judge_files::{Blob, Digest, Key};
 use judge_model::{
     ByteSize, Cancel, Diagnostic, Limits, RunFailure, Verdict, run_failure, show_time,
 };
-use judge_sandbox::{Finished, RunSpec};
+use judge_sandbox::{Finished, Interpreter, RunSpec};
 
 use crate::catalog::{Catalog, Family, Traits};
 use crate::crash::{self, Crash, Listing};
@@ -67,6 +67,7 @@ pub struct Program {
     /// A script's interpreter and its arguments, which go before the run command.
     pub(crate) launcher: Vec<OsString>,
     pub(crate) readable: Vec<PathBuf>,
+    pub(crate) interpreter: Option<Arc<Interpreter>>,
     pub(crate) catalog: Arc<Catalog>,
     /// The author's files, if it was built for debugging.
     pub(crate) debugged: Option<Listing>,
@@ -107,6 +108,7 @@ impl Program {
         spec.environment =
             variables.map(|(name, text)| (name.into(), fill_word(text, value))).collect();
         spec.readable.clone_from(&self.readable);
+        spec.interpreter.clone_from(&self.interpreter);
         if self.debugged.is_some() {
             let variables = self.catalog.debug_environment.iter();
             spec.environment.extend(variables.map(|(name, value)| (name.into(), value.into())));
@@ -185,6 +187,11 @@ impl Program {
     /// The other runtimes need no terminal for that, and some print differently to one.
     pub fn prompts_only_on_a_terminal(&self) -> bool {
         matches!(self.language.family, None | Some(Family::C | Family::Cpp | Family::Pascal))
+    }
+
+    /// If it is a function: whether one process of it can take many calls.
+    pub fn shares_calls(&self) -> bool {
+        self.interpreter.is_some()
     }
 
     pub fn language(&self) -> &str {

@@ -74,8 +74,8 @@ impl Surveyor {
         surveyor
     }
 
-    pub(crate) fn as_of_now(&self) -> Self {
-        Self { since: if self.is_closed { self.since } else { Instant::now() }, ..self.clone() }
+    pub(crate) fn as_of(&self, handed_in: Instant) -> Self {
+        Self { since: if self.is_closed { self.since } else { handed_in }, ..self.clone() }
     }
 
     pub(crate) fn survey(&self, watched: Watched) -> Survey {

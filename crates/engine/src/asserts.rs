@@ -1,9 +1,9 @@
 //! Python asserts, which run in a sandbox of their own and reach the solution through pipes.
 
-use judge_build::{ASSERTS_ARGUMENT, ASSERTS_FILE, PRINTED_FILE, Program, RESULT_FILE};
+use judge_build::{ASSERTS_ARGUMENT, ASSERTS_FILE, PRINTED_FILE, Program};
 use judge_files::Blob;
 use judge_model::{Verdict, decode};
-use judge_sandbox::{Conversation, Finished, Recording, RunSpec};
+use judge_sandbox::{Conversation, Recording, RunSpec};
 
 use crate::assessment::Assessment;
 use crate::execute::{Execution, fairly, own_failure};
@@ -31,7 +31,7 @@ pub fn execute(
         |spec: &RunSpec| context.builder.sandbox.converse(spec, &jury, &[0], Recording::Nothing);
     let Conversation { program: run, interactor: jury_run, .. } =
         fairly(&mut spec, converse, |talk| &talk.program.outcome)?;
-    let report = decode(&collected(&jury_run, RESULT_FILE).head(LONGEST_REPORT)?);
+    let report = decode(&function::result_file(&jury_run).head(LONGEST_REPORT)?);
     // `~` says only that the solution has had a part in what the asserts do.
     let (mark, text) = report.split_at_checked(1).unwrap_or_default();
     let assessment = if let Some(failure) = program.failure(&jury_run, &limits) {
@@ -66,7 +66,7 @@ pub fn execute(
         }
     };
     Ok(Execution {
-        stdout: Some(collected(&run, PRINTED_FILE)),
+        stdout: Some(run.file(PRINTED_FILE).cloned().unwrap_or_default()),
         stderr: program.without_cache_paths(&[run.stderr, jury_run.stderr].concat()),
         outcome: run.outcome,
         reran_alone: spec.alone,
@@ -75,9 +75,4 @@ pub fn execute(
         transcript: Blob::default(),
         end: assessment.into(),
     })
-}
-
-fn collected(run: &Finished, name: &str) -> Blob {
-    let file = run.collected.iter().find(|(found, _)| found.as_os_str() == name);
-    file.map(|(_, blob)| blob.clone()).unwrap_or_default()
 }

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::fmt::Display;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Instant;
 
 use judge_build::{BuildError, BuildRequest, Builder, Program, Role, Source, Sources, gather};
 use judge_files::{Blob, Digest, Key};
@@ -52,9 +53,13 @@ impl Context {
         resources: Arc<Resources>,
         prepared: Arc<PreparedProblem>,
         ticket: Ticket,
+        handed_in: Instant,
     ) -> Self {
-        let builder =
-            resources.builder.for_job(prepared.problem().for_tools(), ticket.cancel.clone());
+        let builder = resources.builder.for_job(
+            handed_in,
+            prepared.problem().for_tools(),
+            ticket.cancel.clone(),
+        );
         Self { prepared, builder, resources, ticket, programs: Arc::default() }
     }
 

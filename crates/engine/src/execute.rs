@@ -140,8 +140,8 @@ fn run_alone(
         (Some(signature), failure, _) => function::end(signature, &spec.stdin, &run, failure)?,
         (_, Some(failure), _) => failure.into(),
         (_, None, None) => End::Output(run.stdout),
-        (_, None, Some(name)) => match run.collected.into_iter().find(|(found, _)| found == name) {
-            Some((_, output)) => End::Output(output),
+        (_, None, Some(name)) => match run.file(name) {
+            Some(output) => End::Output(output.clone()),
             None => {
                 let hint = (run.stdout.stored_len() > 0)
                     .then_some("it printed to stdout, which this problem does not read");

@@ -20,6 +20,11 @@ pub fn ask_for_result(spec: &mut RunSpec) {
     spec.collect.push(RESULT_FILE.into());
 }
 
+/// Empty if the run left none.
+pub fn result_file(run: &Finished) -> Blob {
+    run.file(RESULT_FILE).cloned().unwrap_or_default()
+}
+
 /// The file holds `=` and the value, `?` and why it is no value, or `!` and why the call failed.
 pub fn end(
     signature: &Signature,
@@ -27,8 +32,7 @@ pub fn end(
     run: &Finished,
     failure: Option<RunFailure>,
 ) -> Result<End, Fault> {
-    let file = run.collected.iter().find(|(name, _)| name.as_os_str() == RESULT_FILE);
-    let written = file.map_or(Ok(Vec::new()), |(_, blob)| blob.head(MAX_VALUE_SIZE.0 + 2))?;
+    let written = result_file(run).head(MAX_VALUE_SIZE.0 + 2)?;
     let cause = |text: &[u8]| {
         String::from_iter(
             decode(text).lines().next().unwrap_or_default().chars().take(LONGEST_CAUSE),

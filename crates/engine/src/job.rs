@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
+use std::time::Instant;
 
 use judge_build::{BuildError, Program, Role, Source};
 use judge_model::{Progress, SubmissionResult, TestResult, Verdict};
@@ -43,9 +44,11 @@ pub fn submit(
     options: SubmitOptions,
     local: LocalOptions,
 ) -> Handle {
-    let SubmitOptions { client, priority, .. } = options;
+    let SubmitOptions { client, priority, handed_in, .. } = options;
+    let handed_in = handed_in.unwrap_or_else(Instant::now);
     let ticket = parent.resources.scheduler.ticket(client, priority, parent.cancel().child());
-    let context = Context::new(parent.resources.clone(), parent.prepared.clone(), ticket.clone());
+    let context =
+        Context::new(parent.resources.clone(), parent.prepared.clone(), ticket.clone(), handed_in);
     let scheme = &context.snapshot().scheme;
     let (handle, reporter) =
         Handle::new(ticket.clone(), &context.problem().id, scheme, &submission);

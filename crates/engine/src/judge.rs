@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
-use std::time::SystemTime;
+use std::time::{Instant, SystemTime};
 
 use judge_build::{Builder, Surveyor};
 use judge_files::resolved;
@@ -115,7 +115,7 @@ impl Judge {
 
     /// For work on the problem other than grading a submission.
     pub fn context(&self, problem: &Arc<PreparedProblem>) -> Context {
-        Context::new(self.resources.clone(), problem.clone(), self.ticket())
+        Context::new(self.resources.clone(), problem.clone(), self.ticket(), Instant::now())
     }
 
     pub(crate) fn ticket(&self) -> Ticket {

@@ -31,6 +31,7 @@ mod provenance;
 mod scheduler;
 mod score;
 mod service;
+mod shared_calls;
 mod snapshot;
 mod stored;
 mod submission_run;

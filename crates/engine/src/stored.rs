@@ -115,7 +115,7 @@ pub fn host_digest(sandbox: &Sandbox) -> Digest {
         .map(|file| (file.len(), file.mtime(), file.mtime_nsec()))
         .ok();
     Key::new("host")
-        .with_debug(&(sandbox.isolation(), sandbox.accounting()))
+        .with_debug(&(sandbox.isolation(), sandbox.accounting(), sandbox.starts_warm()))
         .with_debug(&(system.nodename(), system.release(), system.machine()))
         .with(first_cpu.lines().find(is_model).unwrap_or_default())
         .with_debug(&(env!("CARGO_PKG_VERSION"), judge))

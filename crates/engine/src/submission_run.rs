@@ -21,7 +21,7 @@ use crate::stored::run_or_reuse;
 use crate::test_data::case;
 use crate::test_run::{Solution, TestRun, run_case};
 use crate::totals::with_score;
-use crate::{Context, Event, Fault, Graded, RunOptions, SkipPolicy, StoredResults};
+use crate::{Context, Event, Fault, Graded, RunOptions, SkipPolicy, StoredResults, shared_calls};
 
 /// A scorer prints one short line.
 const MOST_SCORER_OUTPUT: u64 = 4096;
@@ -80,6 +80,13 @@ impl SubmissionRun {
     }
 
     pub fn begin(self: Arc<Self>, first_test: Option<&str>) {
+        if let Solution::Program(program) = &self.solution {
+            let shared = shared_calls::run(&self.tests, program, self.plan.run.limits);
+            self.state
+                .lock()
+                .early
+                .extend(shared.into_iter().flatten().map(TestRun::from).enumerate());
+        }
         let first =
             self.job.problem().tests.iter().position(|test| Some(&*test.name) == first_test);
         if let Some(index) = first {

@@ -189,8 +189,11 @@ impl Cgroup {
             set(&file, memory_cap, cookie).doing("setting the cgroup's memory limit")?;
             self.memory_cap = memory_cap;
         }
-        self.cpu_before += self.cpu();
         Ok(())
+    }
+
+    pub fn reset_cpu(&mut self) {
+        self.cpu_before += self.cpu();
     }
 
     pub fn cpu(&self) -> Duration {

@@ -7,6 +7,7 @@ use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
+use std::sync::Arc;
 
 use judge_model::{Isolation, Policy};
 
@@ -14,7 +15,7 @@ use crate::cookie::Cookie;
 use crate::leftovers::Claim;
 use crate::system::Doing;
 use crate::wire::{Channel, HelperSetup, Notice, Order};
-use crate::{SandboxError, cgroup, helper};
+use crate::{Interpreter, SandboxError, cgroup, helper};
 
 /// Why an attempt at a run gave no result.
 #[derive(Debug, thiserror::Error)]
@@ -24,6 +25,8 @@ pub enum ContainerError {
     Lost(String),
     #[error("the program needs a /tmp")]
     NeedsStandIns,
+    #[error("a cold start could change the verdict")]
+    NeedsColdStart,
     #[error(transparent)]
     Final(#[from] SandboxError),
 }
@@ -56,6 +59,17 @@ pub struct SandboxSettings {
     pub may_use_cgroup: bool,
     /// To test what older kernels get.
     pub highest_landlock_abi: Option<u32>,
+    pub warm_starts: WarmStarts,
+}
+
+/// When a run is a fork of its [`Interpreter`](crate::Interpreter).
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum WarmStarts {
+    Never,
+    /// Once a few runs have suggested that starting one will pay.
+    #[default]
+    WhenBusy,
+    Always,
 }
 
 /// What all containers of one sandbox have in common.
@@ -72,6 +86,10 @@ pub struct Container {
     pub channel: Channel,
     /// Its runner can answer a program's calls. The kernel allows one such process above each program.
     pub answers_calls: bool,
+    /// For the run at hand.
+    pub is_warm: bool,
+    /// The one that it was last told of.
+    interpreter: Option<Arc<Interpreter>>,
     keeper: Child,
     setup: HelperSetup,
 }
@@ -101,7 +119,14 @@ impl Container {
             folder: parent.join(name).into(),
             has_stand_ins,
         };
-        let mut container = Self { channel: Channel(ours), answers_calls: false, keeper, setup };
+        let mut container = Self {
+            channel: Channel(ours),
+            answers_calls: false,
+            is_warm: false,
+            interpreter: None,
+            keeper,
+            setup,
+        };
         container.channel.send(&container.setup, &[]).doing("reaching a helper process")?;
         match container.channel.receive().doing("hearing from a helper process")?.0 {
             Notice::NoCgroup(cause) => Err(StartError::NoCgroup(cause)),
@@ -114,6 +139,19 @@ impl Container {
                 Ok(container)
             }
         }
+    }
+
+    /// Has the next run be a fork of that, if any.
+    pub fn use_interpreter(
+        &mut self,
+        wanted: Option<&Arc<Interpreter>>,
+    ) -> Result<(), ContainerError> {
+        self.is_warm = wanted.is_some();
+        if let Some(wanted) = wanted.filter(|it| self.interpreter.as_ref() != Some(it)) {
+            self.send(&Order::Interpreter(Interpreter::clone(wanted)), &[])?;
+            self.interpreter = Some(wanted.clone());
+        }
+        Ok(())
     }
 
     pub fn send(&self, order: &Order, descriptors: &[BorrowedFd]) -> Result<(), ContainerError> {

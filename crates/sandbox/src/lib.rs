@@ -29,10 +29,12 @@ mod terminal;
 mod transfer;
 mod wire;
 
-pub use container::SandboxSettings;
+pub use container::{SandboxSettings, WarmStarts};
 pub use gaps::Gap;
 pub use helper::serve_if_helper;
 pub use live::{Screen, UserStreams};
 pub use pacing::{PacedEnd, Pacing, Waits};
 pub use sandbox::Sandbox;
-pub use spec::{Conversation, Finished, Recording, RunSpec, SCRATCH_NAME, SandboxError};
+pub use spec::{
+    Conversation, Finished, Interpreter, Recording, RunSpec, SCRATCH_NAME, SandboxError,
+};

@@ -131,6 +131,19 @@ impl Allowance {
         }
     }
 
+    /// No lower than any run's, since a fork can only lower them. The stack's decides how far it can ever grow.
+    pub fn for_warm_interpreter(&self) -> ResourceLimits {
+        use Resource::*;
+        [Stack, Fsize, Nofile, Memlock, Nproc, Cpu, Core].map(|resource| {
+            let current = match resource {
+                Stack => Some(self.largest_stack & !0xFFFF),
+                Core => Some(self.largest_core.min(1)),
+                _ => getrlimit(resource).current,
+            };
+            (resource, Rlimit { current, ..getrlimit(resource) })
+        })
+    }
+
     pub fn for_run(&self, request: &RunRequest, tasks: u64) -> ResourceLimits {
         // Only touched pages are memory, and a large frame may have just one. It cannot be unlimited,
         // for the C library then gives a thread 2 MiB rather than as much.

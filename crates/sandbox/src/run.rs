@@ -5,14 +5,14 @@ use std::os::fd::{AsFd, BorrowedFd};
 use std::time::Duration;
 
 use judge_files::Blob;
-use judge_model::{ByteSize, Cancel, Ending, Limit, Outcome, Usage};
+use judge_model::{ByteSize, Cancel, Ending, Limit, Limits, Outcome, Usage};
 use rustix::event::PollFd;
 
 use crate::container::{Container, ContainerError};
 use crate::spec::TASK_LIMIT;
 use crate::system::{readable, wait_for};
 use crate::transfer::{ErrorStream, SharedScratch, output_file, sealed_input};
-use crate::wire::{ExitReport, Notice, Order, RunRequest, Stop};
+use crate::wire::{ExitReport, Notice, Order, RunRequest, StartCost, Stop};
 use crate::{Finished, RunSpec, SandboxError};
 
 pub fn run(container: &Container, spec: &RunSpec) -> Result<Finished, ContainerError> {
@@ -68,6 +68,7 @@ impl<'a> ActiveRun<'a> {
             shares_scratch,
             reports_progress: extra_wall.is_some(),
             is_attended: streams.len() > 2,
+            is_warm: container.is_warm,
         };
         let errors = streams.get(2).copied().unwrap_or(stderr.writer.as_fd());
         container.send(&Order::Run(request), &[streams[0], streams[1], errors])?;
@@ -119,7 +120,9 @@ impl<'a> ActiveRun<'a> {
         };
         if self.scratch.is_some() {
             drop(self.scratch);
-            self.container.send(&Order::Release, &[])?;
+            let keeps_files =
+                collected.iter().flatten().any(|(_, it)| it.stored_len() > Blob::SMALL);
+            self.container.send(&Order::Release { keeps_files }, &[])?;
         }
         let mut stderr = self.stderr.finish();
         // The runner does not hear a program list the host's `/tmp`, or read or remove what it finds there.
@@ -144,7 +147,16 @@ impl<'a> ActiveRun<'a> {
             true => Ending::Exited(libc::WEXITSTATUS(report.status)),
             false => Ending::Signalled(libc::WTERMSIG(report.status)),
         };
-        let usage = Usage { cpu: report.cpu, wall: report.wall, memory: ByteSize(report.memory) };
+        if report.start_cost.is_some_and(|cost| is_too_close(&report, cost, &self.spec.limits)) {
+            return Err(ContainerError::NeedsColdStart);
+        }
+        // So that its figures are like those of a cold run.
+        let start = report.start_cost.map_or(Duration::ZERO, |it| it.start);
+        let usage = Usage {
+            cpu: report.cpu + start,
+            wall: report.wall + start,
+            memory: ByteSize(report.memory),
+        };
         let outcome =
             Outcome { ending, stopped_at, usage, crowded: false, withheld: report.withheld };
         Ok(Finished {
@@ -156,6 +168,15 @@ impl<'a> ActiveRun<'a> {
             least_free_disk: report.least_free_disk,
         })
     }
+}
+
+/// A cold run may cost more or less, by up to what the warm interpreter took.
+fn is_too_close(report: &ExitReport, cost: StartCost, limits: &Limits) -> bool {
+    // Twice, since the same work can take that much longer on a busy host.
+    let is_near = |used: Duration, limit| used + 2 * cost.all > limit && used < limit + cost.all;
+    is_near(report.cpu, limits.cpu)
+        || (is_near(report.wall, limits.wall) && report.stop != Some(Stop::Wall))
+        || report.memory.abs_diff(limits.memory.0) < cost.memory
 }
 
 /// In the words that runtimes have for `EACCES`.

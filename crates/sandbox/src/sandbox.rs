@@ -1,9 +1,13 @@
 //! Chooses the level of isolation, and gives each run a container.
 
+use std::sync::atomic::{AtomicUsize, Ordering};
+
 use judge_model::{Accounting, Isolation, Policy};
 use parking_lot::Mutex;
 
-use crate::container::{Container, ContainerError, ContainerSettings, SandboxSettings, StartError};
+use crate::container::{
+    Container, ContainerError, ContainerSettings, SandboxSettings, StartError, WarmStarts,
+};
 use crate::disk::Room;
 use crate::gate::Gate;
 use crate::leftovers::Claim;
@@ -23,6 +27,8 @@ pub struct Sandbox {
     answers_calls: bool,
     gate: Gate,
     idle: Mutex<Pool>,
+    /// How many runs have had an interpreter.
+    interpreted: AtomicUsize,
 }
 
 impl Sandbox {
@@ -53,7 +59,15 @@ impl Sandbox {
                 Ok(container) => {
                     let (answers_calls, gate) = (container.answers_calls, Gate::default());
                     let idle = Mutex::new(Pool::new(container, settings.options.slots));
-                    return Ok(Self { settings, refusals, ceilings, answers_calls, gate, idle });
+                    return Ok(Self {
+                        settings,
+                        refusals,
+                        ceilings,
+                        answers_calls,
+                        gate,
+                        idle,
+                        interpreted: 0.into(),
+                    });
                 }
                 Err(cause) => refusals.push(gaps::refused(level, &cause)),
             }
@@ -77,6 +91,11 @@ impl Sandbox {
         self.settings.level
     }
 
+    /// Whether the means of sparing a start are allowed.
+    pub fn starts_warm(&self) -> bool {
+        self.settings.options.warm_starts != WarmStarts::Never
+    }
+
     pub fn accounting(&self) -> Accounting {
         self.settings.cgroup.as_ref().map_or(Accounting::ProcessTree, cgroup::Paths::accounting)
     }
@@ -95,7 +114,7 @@ impl Sandbox {
     pub fn find_waits(&self, spec: &RunSpec, pacing: Pacing) -> Result<Waits, SandboxError> {
         let find = |containers: &[Container]| pacing::find_waits(&containers[0], spec, pacing);
         let _turn = self.gate.enter(false, &spec.cancel)?;
-        self.in_containers(&[spec], Supply::Idle, find)
+        self.in_containers(&[spec], Supply::IdleCold, find)
     }
 
     /// As [`Self::run`], but the output goes to the user and is not in the result.
@@ -104,7 +123,7 @@ impl Sandbox {
         let room = self.room(&[spec]);
         // Its input is gone once it has started, so it cannot be tried again.
         let needs_stand_ins = self.settings.level == Isolation::Landlock && self.answers_calls;
-        let first = if needs_stand_ins { Supply::WithStandIns } else { Supply::Idle };
+        let first = if needs_stand_ins { Supply::WithStandIns } else { Supply::IdleCold };
         let attend = |containers: &[Container]| match live::attend(&containers[0], spec, user) {
             Err(ContainerError::Lost(cause)) => {
                 Err(SandboxError::Host(format!("the sandbox failed: {cause}")).into())
@@ -201,6 +220,7 @@ impl Sandbox {
                 Ok(result) => return Ok(result),
                 Err(ContainerError::Final(error)) => return Err(error),
                 Err(ContainerError::NeedsStandIns) => Supply::WithStandIns,
+                Err(ContainerError::NeedsColdStart) => Supply::IdleCold,
                 Err(lost) if std::mem::replace(&mut has_lost_one, true) => {
                     return Err(SandboxError::Host(format!("the sandbox failed twice: {lost}")));
                 }
@@ -218,18 +238,39 @@ impl Sandbox {
     ) -> Result<T, ContainerError> {
         let mut containers = Vec::new();
         for spec in specs {
-            let idle = if supply == Supply::Idle { self.idle.lock().take(spec) } else { None };
+            let idle = if supply < Supply::New { self.idle.lock().take(spec) } else { None };
             let start = || Container::start(&self.settings, supply == Supply::WithStandIns);
             let container = idle.map_or_else(start, Ok);
-            containers.push(container.map_err(|it| ContainerError::Lost(it.to_string()))?);
+            let mut container = container.map_err(|it| ContainerError::Lost(it.to_string()))?;
+            container.use_interpreter(
+                spec.interpreter
+                    .as_ref()
+                    .filter(|_| supply == Supply::Idle && self.is_warm_start_due()),
+            )?;
+            containers.push(container);
         }
-        let result = work(&containers)?;
-        if supply != Supply::WithStandIns {
+        let result = work(&containers);
+        // In a conversation, the other side may not have been seen off.
+        let is_sound = result.is_ok()
+            || (specs.len() == 1 && matches!(result, Err(ContainerError::NeedsColdStart)));
+        if is_sound && supply != Supply::WithStandIns {
             for (spec, container) in specs.iter().zip(containers) {
                 self.idle.lock().put_back(spec, container);
             }
         }
-        Ok(result)
+        result
+    }
+
+    fn is_warm_start_due(&self) -> bool {
+        /// For each slot. Starting a warm interpreter costs about as much as that many cold runs.
+        const COLD_RUNS: usize = 3;
+        let SandboxSettings { warm_starts, slots, .. } = self.settings.options;
+        match warm_starts {
+            WarmStarts::WhenBusy => {
+                self.interpreted.fetch_add(1, Ordering::Relaxed) >= COLD_RUNS * slots
+            }
+            other => other == WarmStarts::Always,
+        }
     }
 }
 
@@ -237,6 +278,8 @@ impl Sandbox {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Supply {
     Idle,
+    /// Nor may the program be a fork of a warm interpreter.
+    IdleCold,
     New,
     WithStandIns,
 }

@@ -2,10 +2,12 @@
 
 use std::ffi::OsString;
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use judge_files::Blob;
 use judge_model::{ByteSize, Cancel, Cancelled, DialogueLine, Limits, Outcome};
+use serde::{Deserialize, Serialize};
 
 /// The most processes and threads that one run may have at once.
 pub const TASK_LIMIT: usize = 512;
@@ -42,7 +44,18 @@ pub struct RunSpec {
     pub is_solution: bool,
     /// Wait until nothing else runs, and keep it so meanwhile.
     pub alone: bool,
+    /// What could be forked for it, in place of starting `command`.
+    pub interpreter: Option<Arc<Interpreter>>,
     pub cancel: Cancel,
+}
+
+/// A trusted program that stays started, and speaks the protocol of `helper/warm.rs`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Interpreter {
+    pub command: Vec<OsString>,
+    pub environment: Vec<(OsString, OsString)>,
+    /// Changes with the files that it loads.
+    pub version: String,
 }
 
 impl RunSpec {
@@ -59,6 +72,7 @@ impl RunSpec {
             stack: None,
             is_solution: false,
             alone: false,
+            interpreter: None,
             cancel: cancel.clone(),
         }
     }
@@ -83,6 +97,13 @@ pub struct Finished {
     /// The host had less than the run was due. It ended well, but a wrong output may be the host's fault.
     pub shortage: Option<String>,
     pub(crate) least_free_disk: u64,
+}
+
+impl Finished {
+    /// One of [`Self::collected`].
+    pub fn file(&self, name: impl AsRef<Path>) -> Option<&Blob> {
+        self.collected.iter().find(|(found, _)| found == name.as_ref()).map(|(_, blob)| blob)
+    }
 }
 
 /// How much of a conversation to keep.

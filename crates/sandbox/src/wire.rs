@@ -16,7 +16,7 @@ use rustix::net::{
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::cgroup;
+use crate::{Interpreter, cgroup};
 
 /// The name of the memory file that is a program's standard input.
 pub const INPUT_NAME: &str = "judge-input";
@@ -39,6 +39,8 @@ pub struct HelperSetup {
 pub enum Order {
     /// Comes with the three standard streams.
     Run(RunRequest),
+    /// For the runs that follow.
+    Interpreter(Interpreter),
     /// The scratch folder is filled.
     Go,
     Stop,
@@ -50,8 +52,10 @@ pub enum Order {
     ReportBlockedRead,
     /// Likewise, but only where the kernel shows it.
     ReportWaiting,
-    /// The judge is done with the scratch folder.
-    Release,
+    /// The judge is done with the scratch folder. It may keep files of it open.
+    Release {
+        keeps_files: bool,
+    },
 }
 
 #[derive(Serialize, Deserialize)]
@@ -72,6 +76,8 @@ pub struct RunRequest {
     pub reports_progress: bool,
     /// Its streams may be pseudo-terminals.
     pub is_attended: bool,
+    /// The program is to be a fork of the last [`Order::Interpreter`], if that can be done.
+    pub is_warm: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -117,6 +123,18 @@ pub struct ExitReport {
     pub withheld: Option<Withheld>,
     /// The least that was seen free on the scratch folder's disk.
     pub least_free_disk: u64,
+    /// If it was a fork of a warm interpreter.
+    pub start_cost: Option<StartCost>,
+}
+
+/// What a warm interpreter took.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct StartCost {
+    /// The CPU time until a cold one would have begun its program.
+    pub start: Duration,
+    /// With all that it loaded.
+    pub all: Duration,
+    pub memory: u64,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -129,10 +147,10 @@ pub enum Stop {
     Ordered,
 }
 
-/// Each message is a length, JSON, and up to three descriptors.
+/// Each message is a length, JSON, and a few descriptors.
 pub struct Channel(pub UnixStream);
 
-const CONTROL_SPACE: usize = rustix::cmsg_space!(ScmRights(3));
+const CONTROL_SPACE: usize = rustix::cmsg_space!(ScmRights(8));
 
 impl Channel {
     /// The message `()`, for a sender that may not allocate.

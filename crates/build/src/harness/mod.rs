@@ -4,12 +4,12 @@ mod asserts;
 mod function;
 mod unit_tests;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use judge_model::Harness;
 
 pub use self::asserts::{ASSERTS_ARGUMENT, ASSERTS_FILE, PRINTED_FILE};
-pub use self::function::{RESULT_FILE, RESULT_VARIABLE, offers_packages, tidied};
+pub use self::function::{RESULT_FILE, RESULT_VARIABLE, SHARED_VARIABLE, offers_packages, tidied};
 use crate::catalog::Family;
 use crate::layout::Draft;
 use crate::tree::FileTree;
@@ -21,6 +21,13 @@ pub fn join(draft: &mut Draft, harness: &Harness, rules: &BuildRules) -> Result<
         Harness::Asserts => asserts::join(draft),
         Harness::UnitTests(language) => unit_tests::join(draft, language, rules),
     }
+}
+
+/// Each with its name in a build.
+pub fn python_scripts() -> impl Iterator<Item = (PathBuf, &'static str)> {
+    let asserts =
+        asserts::SCRIPTS.map(|(name, text)| (Path::new(asserts::FOLDER).join(name), text));
+    asserts.into_iter().chain([(function::PYTHON_CALL.0.into(), function::PYTHON_CALL.1)])
 }
 
 /// Of a folder's sources, keeps those that the harness could start from.

@@ -87,8 +87,8 @@ impl Exchange {
 
     /// `None` if the script left no report. A framework that is missing is an error.
     pub fn records(&self, run: &Finished) -> Result<Option<Vec<Record>>, BuildError> {
-        let report = run.collected.iter().find(|(name, _)| name.as_os_str() == REPORT);
-        let bytes = report.map_or(Ok(Vec::new()), |(_, blob)| blob.head(LONGEST_REPORT));
+        let report = run.file(REPORT);
+        let bytes = report.map_or(Ok(Vec::new()), |blob| blob.head(LONGEST_REPORT));
         let bytes = bytes.map_err(|error| {
             BuildError::Host(format!("the tests' report cannot be read: {error}"))
         })?;

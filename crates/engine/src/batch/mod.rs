@@ -79,7 +79,11 @@ impl Batch<'_> {
         }
     }
 
-    fn submit(&self, service: &impl JudgeService, Line { number, text }: Line) -> (Note, Handle) {
+    fn submit(
+        &self,
+        service: &impl JudgeService,
+        Line { number, text, read_at }: Line,
+    ) -> (Note, Handle) {
         let refusal = |id, error: LineError| {
             let result =
                 SubmissionResult::judge_error("", "", None, format!("line {number}: {error}"));
@@ -101,6 +105,7 @@ impl Batch<'_> {
         let mut warnings = Vec::new();
         let prepared = service.prepare(&request, &mut warnings);
         warnings.into_iter().for_each(self.warn);
-        (note, service.submit_or_refuse(request.id(), &prepared, submission, self.options))
+        let options = SubmitOptions { handed_in: Some(read_at), ..self.options };
+        (note, service.submit_or_refuse(request.id(), &prepared, submission, options))
     }
 }

@@ -2,6 +2,7 @@
 
 use std::io::{self, BufRead, BufReader, Read};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::time::Instant;
 
 use judge_files::cleaned;
 use judge_model::{ByteSize, Cancel};
@@ -9,12 +10,15 @@ use judge_model::{ByteSize, Cancel};
 use super::line::LineError;
 
 const LONGEST_LINE: ByteSize = ByteSize::mib(64);
+const READ_AHEAD: usize = 64 << 10;
 
 pub struct Line {
     /// From 1.
     pub number: u64,
     /// Or why it cannot be read.
     pub text: Result<Vec<u8>, LineError>,
+    /// All of it had come by then.
+    pub read_at: Instant,
 }
 
 /// Leaves out blank lines.
@@ -28,7 +32,8 @@ impl Lines {
         let (sender, read) = mpsc::sync_channel(0);
         // Nobody waits for this thread, since a read from a pipe cannot be called off.
         std::thread::spawn(move || {
-            let mut input = BufReader::new(cleaned(input));
+            let input = Timed { input: cleaned(input), read_at: Instant::now() };
+            let mut input = BufReader::with_capacity(READ_AHEAD, input);
             for number in 1.. {
                 let (text, is_last) = match next_line(&mut input) {
                     Ok(None) => break,
@@ -36,12 +41,25 @@ impl Lines {
                     Ok(Some(text)) => (text, false),
                     Err(error) => (Err(error.into()), true),
                 };
-                if sender.send(Line { number, text }).is_err() || is_last {
+                if sender.send(Line { number, text, read_at: input.get_ref().read_at }).is_err()
+                    || is_last
+                {
                     break;
                 }
             }
         });
         Self { read, stop }
+    }
+}
+
+struct Timed<R> {
+    input: R,
+    read_at: Instant,
+}
+
+impl<R: Read> Read for Timed<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.input.read(buffer).inspect(|_| self.read_at = Instant::now())
     }
 }
 

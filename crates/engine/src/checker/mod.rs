@@ -73,7 +73,7 @@ pub fn read_ruling(
     let text_of = |blob: &Blob| {
         blob.head(4 * MESSAGE_LIMIT as u64).map(|bytes| decode(&bytes)).unwrap_or_default()
     };
-    let feedback = |name: &str| collected(run, &Path::new(FEEDBACK).join(name)).map(text_of);
+    let feedback = |name: &str| run.file(Path::new(FEEDBACK).join(name)).map(text_of);
     let stdout = || text_of(&run.stdout);
     let is_own = |line: &[u8]| output.is_none_or(|output| !doubts::is_quoted(line, output));
     let died = || program.died_of_exception(&run.stderr, is_own);
@@ -97,7 +97,7 @@ pub fn read_ruling(
     if accepts_by_code && program.thread_death(&run.stderr).is_some() {
         return Err(ProtocolError::Exception);
     }
-    if ruling.verdict != Verdict::Ac && collected(run, NEXT_PASS.as_ref()).is_some() {
+    if ruling.verdict != Verdict::Ac && run.file(NEXT_PASS).is_some() {
         return Err(ProtocolError::Rule("asked for another pass without accepting this one"));
     }
     Ok(Ruling { message: clipped(ruling.message.trim(), MESSAGE_LIMIT), ..ruling })
@@ -105,7 +105,7 @@ pub fn read_ruling(
 
 /// What the referee is shown in the next pass, if the run asked for one.
 pub fn next_pass(run: &Finished, shown: &CheckerInput) -> Option<CheckerInput> {
-    let input = collected(run, NEXT_PASS.as_ref())?.clone();
+    let input = run.file(NEXT_PASS)?.clone();
     let is_kept = |name: &Path| name.starts_with(FEEDBACK) && name != Path::new(NEXT_PASS);
     let kept = run.collected.iter().filter(|(name, _)| is_kept(name));
     Some(CheckerInput { input, feedback: kept.cloned().collect(), ..shown.clone() })
@@ -113,9 +113,5 @@ pub fn next_pass(run: &Finished, shown: &CheckerInput) -> Option<CheckerInput> {
 
 /// What a testlib interactor wrote for the checker.
 pub fn interactor_output(run: &Finished) -> Blob {
-    collected(run, OUTPUT.as_ref()).cloned().unwrap_or_default()
-}
-
-fn collected<'a>(run: &'a Finished, name: &Path) -> Option<&'a Blob> {
-    run.collected.iter().find(|(found, _)| found == name).map(|(_, blob)| blob)
+    run.file(OUTPUT).cloned().unwrap_or_default()
 }

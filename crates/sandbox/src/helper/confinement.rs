@@ -1,6 +1,6 @@
 //! What keeps a container's programs from the host's files, at each level.
 
-use std::os::fd::AsFd;
+use std::os::fd::{AsFd, BorrowedFd};
 use std::path::{Path, PathBuf};
 
 use super::broker::{Folders, Shared};
@@ -21,6 +21,17 @@ impl Confinement {
             Self::Namespaces(root) => root.temporary.as_ref(),
             _ => None,
         }
+    }
+
+    /// For a process that is about to start: its root, and what it calls its scratch folder.
+    pub fn root_and_home<'a>(
+        &'a self,
+        place: &'a Place,
+        pid: i32,
+    ) -> (Option<BorrowedFd<'a>>, &'a Path) {
+        let Self::Namespaces(root) = self else { return (None, &place.path) };
+        root.set_next_pid(pid);
+        (Some(root.folder.as_fd()), Path::new(SCRATCH))
     }
 
     /// Those that a run may write in.

@@ -130,6 +130,12 @@ impl Rules {
 
 pub struct Ruleset(OwnedFd);
 
+impl AsFd for Ruleset {
+    fn as_fd(&self) -> BorrowedFd<'_> {
+        self.0.as_fd()
+    }
+}
+
 impl Ruleset {
     /// Confines the calling process, which keeps its own part of `/proc`. Makes system calls only.
     pub fn enforce(&self) -> io::Result<()> {

@@ -19,6 +19,7 @@ mod temporary;
 mod tree;
 mod view;
 mod waiting;
+mod warm;
 mod watch;
 
 use std::fs::DirBuilder;

@@ -157,10 +157,14 @@ impl Root {
         Ok(())
     }
 
-    /// Numbers processes from 2 again, so that a run learns nothing from the count.
-    pub fn reset_pids(&self) {
+    pub fn can_set_pids(&self) -> bool {
+        self.last_pid.is_some()
+    }
+
+    /// A run's processes are numbered from 2, so that it learns nothing from the count.
+    pub fn set_next_pid(&self, pid: i32) {
         if let Some(file) = &self.last_pid {
-            let _ = file.write_at(b"1", 0);
+            let _ = file.write_at((pid - 1).to_string().as_bytes(), 0);
         }
     }
 }

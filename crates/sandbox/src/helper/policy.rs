@@ -6,6 +6,7 @@ use judge_model::Isolation;
 use libc::*;
 
 use super::landlock::{ABI_SIGNALS, ABI_TRUNCATE};
+use super::warm::WARM_PID;
 
 /// Calls from this number on came after the list was drawn up, and seem not to exist. So do x32's.
 pub const FIRST_UNKNOWN: u32 = 463;
@@ -108,6 +109,17 @@ pub fn rules(level: Isolation, landlock_abi: u32, service: Service) -> Vec<Rule>
     if service != Service::None {
         served(&mut rules, level, service);
     }
+    rules.0
+}
+
+/// With namespaces, programs have the user of the warm interpreter. To them its id is nobody's.
+pub fn around_warm_interpreter() -> Vec<Rule> {
+    let mut rules = Rules::default();
+    for call in SIGNAL_CALLS.into_iter().chain([SYS_pidfd_open, SYS_getpgid, SYS_getsid]) {
+        rules.when(Answer::Errno(ESRCH), call, (0, !0), &[WARM_PID, -WARM_PID]);
+    }
+    rules.when(REFUSED, SYS_kill, (0, !0), &[-1]);
+    rules.when(REFUSED, SYS_setpgid, (1, !0), &[WARM_PID]);
     rules.0
 }
 

@@ -18,15 +18,15 @@ use super::host_kills::HostKills;
 use super::identity::Identity;
 use super::landlock::{Rules, Ruleset};
 use super::meter::Meter;
-use super::mounts::{Root, SCRATCH};
+use super::mounts::Root;
 use super::policy::{self, Service};
 use super::scratch::{Place, Scratch};
 use super::seccomp::Filter;
 use super::spawn::{Child, Launch};
 use super::tree;
 use super::view::{self, Fingerprint};
+use super::warm::{WARM_PID, Warm};
 use super::watch::{Notes, Watch};
-use crate::SCRATCH_NAME;
 use crate::cgroup::Cgroup;
 use crate::cookie::Cookie;
 use crate::removal::remove_tree;
@@ -34,9 +34,11 @@ use crate::resources::Allowance;
 use crate::spec::TASK_LIMIT;
 use crate::system::Doing;
 use crate::wire::{Channel, HelperSetup, Notice, Order, RunRequest};
+use crate::{Interpreter, SCRATCH_NAME};
 
 /// Room in a cgroup for page tables, pipes and the like, which are not the program's memory.
 const KERNEL_MEMORY: u64 = 64 << 20;
+const MOST_FAILED_FORKS: u32 = 3;
 
 struct Runner<'a> {
     channel: &'a Channel,
@@ -53,6 +55,12 @@ struct Runner<'a> {
     host_kills: HostKills,
     /// The judge may still hold pages that the last run was charged for.
     left_pages: bool,
+    warm: Option<Warm>,
+    /// `false` where programs could reach a warm interpreter.
+    can_be_warm: bool,
+    /// What `warm` is to be. `None` once that could not be started.
+    interpreter: Option<Interpreter>,
+    failed_forks: u32,
 }
 
 pub fn serve(
@@ -83,12 +91,16 @@ pub fn serve(
     identity.prepare()?;
     let mut place = Place { path, is_mount, stand_in: None, identity, cookie };
     let (mut listener, mut own_filter) = (None, None);
+    let reserves_pid = matches!(&confinement, Confinement::Namespaces(root) if root.can_set_pids());
     if setup.level != Isolation::None {
         // Before Linux 6.4, rustix learns this and more from a file that the next line closes to us.
         let _ = rustix::param::page_size();
         set_dumpable_behavior(DumpableBehavior::NotDumpable)?;
-        let filter =
-            |service| Filter::new(&policy::rules(setup.level, setup.landlock_abi, service), cookie);
+        let filter = |service| {
+            let mut rules = policy::rules(setup.level, setup.landlock_abi, service);
+            rules.extend(reserves_pid.then(policy::around_warm_interpreter).into_iter().flatten());
+            Filter::new(&rules, cookie)
+        };
         if setup.has_stand_ins {
             let path = folder.join("tmp");
             place.make_folder(&path)?;
@@ -110,10 +122,14 @@ pub fn serve(
         scratch: None,
         cgroup,
         allowance,
+        can_be_warm: listener.is_some() && (reserves_pid || setup.level == Isolation::Landlock),
         listener: listener.map(|descriptor| Listener::new(descriptor, cookie)),
         own_filter,
         host_kills,
         left_pages: false,
+        warm: None,
+        interpreter: None,
+        failed_forks: 0,
     };
     let result = runner.take_orders();
     tree::end_all(cookie, |_| ());
@@ -140,7 +156,11 @@ impl Runner<'_> {
             let Ok((order, descriptors)) = self.channel.receive() else { return Ok(()) };
             match order {
                 Order::Run(request) => self.run(&request, descriptors)?,
-                Order::Release => self.tidy()?,
+                Order::Release { keeps_files } => {
+                    self.left_pages |= keeps_files;
+                    self.tidy()?
+                }
+                Order::Interpreter(interpreter) => self.set_interpreter(Some(interpreter)),
                 // The rest crossed with the end of their run.
                 _ => {}
             }
@@ -151,13 +171,23 @@ impl Runner<'_> {
         let too_few = |_| io::Error::other("too many open files");
         let streams = <[OwnedFd; 3]>::try_from(descriptors).map_err(too_few)?.map(File::from);
         let scratch = self.prepare(request)?;
+        // While the scratch folder, which is its home, is still empty.
+        let is_warm = self.warm_up(request, &scratch);
+        if let Some(cgroup) = &mut self.cgroup {
+            cgroup.reset_cpu();
+        }
         if request.shares_scratch {
             self.channel.send(&Notice::Scratch, &[scratch.folder.as_fd()])?;
             self.channel.receive::<Order>()?;
         }
         let input = streams[0].metadata()?;
-        let meter = Meter::start(input.len());
-        let spawned = self.spawn(request, &streams, &scratch)?;
+        let mut meter = Meter::start(input.len());
+        let spawned = self.spawn(request, &streams, &scratch, is_warm)?;
+        if is_warm {
+            // The wait for the interpreter is not the program's.
+            meter = Meter::start(input.len());
+        }
+        let start_cost = self.warm.as_ref().filter(|_| is_warm).map(|it| it.cost);
         // In a conversation these are pipes, and only the judge may keep them open.
         let [_, output, _] = { streams };
         let output = (!request.reports_progress).then_some(output);
@@ -190,13 +220,15 @@ impl Runner<'_> {
                     broker,
                     host_kills: &mut self.host_kills,
                     notes: Notes::default(),
+                    warm: &mut self.warm,
+                    start_cost,
                 }
                 .until_the_end()?
             }
         };
         let written = output.map_or(Ok(0), |file| file.metadata().map(|found| found.len()))?;
         self.channel.send(&notice, &[])?;
-        self.left_pages = request.shares_scratch || written > Blob::SMALL;
+        self.left_pages = written > Blob::SMALL;
         self.scratch = Some(scratch);
         if request.shares_scratch { Ok(()) } else { self.tidy() }
     }
@@ -235,31 +267,72 @@ impl Runner<'_> {
         Ok(scratch)
     }
 
+    /// Whether the run's interpreter, if it has one, is now started.
+    fn warm_up(&mut self, request: &RunRequest, scratch: &Scratch) -> bool {
+        if let (true, None, Some(interpreter)) = (request.is_warm, &self.warm, &self.interpreter)
+            && self.failed_forks < MOST_FAILED_FORKS
+        {
+            self.warm = self.start_warm(interpreter, scratch).ok();
+            if self.warm.is_none() {
+                self.set_interpreter(None);
+            }
+        }
+        request.is_warm && self.warm.is_some()
+    }
+
+    fn start_warm(&self, interpreter: &Interpreter, scratch: &Scratch) -> io::Result<Warm> {
+        let (ours, theirs) = UnixStream::pair()?;
+        let launch = || {
+            let theirs = File::from(OwnedFd::from(theirs));
+            let (root, home) = self.confinement.root_and_home(&self.place, WARM_PID);
+            // One that counts memory is made anew now and then, and must be empty for that.
+            let cgroup = self.cgroup.as_ref().filter(|it| !it.has_memory());
+            let launch = Launch {
+                command: &interpreter.command,
+                environment: &interpreter.environment,
+                streams: &[theirs.try_clone()?, theirs.try_clone()?, theirs],
+                scratch: scratch.folder.as_fd(),
+                home,
+                root,
+                ruleset: None,
+                cgroup,
+                place: &self.place,
+                limits: self.allowance.for_warm_interpreter(),
+                filter: None,
+            };
+            let child = launch.spawn()?.ok().filter(|it| root.is_none() || it.pid == WARM_PID);
+            Ok((child.ok_or(io::ErrorKind::NotFound)?, cgroup.is_some()))
+        };
+        Warm::start(launch, ours, self.listener.as_ref().ok_or(io::ErrorKind::NotFound)?)
+    }
+
+    fn set_interpreter(&mut self, interpreter: Option<Interpreter>) {
+        (self.warm, self.interpreter) = (None, interpreter.filter(|_| self.can_be_warm));
+        tree::end_all(self.place.cookie, |_| ());
+    }
+
     /// Also gives the Landlock rules that it is under.
     fn spawn(
         &mut self,
         request: &RunRequest,
         streams: &[File; 3],
         scratch: &Scratch,
+        is_warm: bool,
     ) -> io::Result<Result<(Child, Option<Ruleset>), i32>> {
-        let (root, home, tasks) = match &self.confinement {
-            Confinement::Namespaces(root) => {
-                root.reset_pids();
-                (Some(root.folder.as_fd()), Path::new(SCRATCH), TASK_LIMIT)
-            }
+        let (root, home) = self.confinement.root_and_home(&self.place, 2);
+        let tasks = match root {
+            Some(_) => TASK_LIMIT + usize::from(self.warm.is_some()),
             // The kernel counts all of the user's. This is far enough above all that the host runs now
             // to bind nothing but a fork bomb.
-            _ => {
-                let running = usize::from(rustix::system::sysinfo().procs);
-                (None, self.place.path.as_path(), running + 8 * TASK_LIMIT)
-            }
+            None => usize::from(rustix::system::sysinfo().procs) + 8 * TASK_LIMIT,
         };
         let handover = self.own_filter.as_ref().map(|_| UnixStream::pair()).transpose()?;
         // The child has sent its listener by the time that we run again, unless it never got so far.
         handover.iter().try_for_each(|(ours, _)| ours.set_nonblocking(true))?;
         let handover = handover.map(|(ours, theirs)| (Channel(ours), Channel(theirs)));
         let mut launch = Launch {
-            request,
+            command: &request.command,
+            environment: &request.environment,
             streams,
             scratch: scratch.folder.as_fd(),
             home,
@@ -278,6 +351,16 @@ impl Runner<'_> {
                 let terminals = streams.iter().filter(|it| request.is_attended && it.is_terminal());
                 let stand_in = self.place.stand_in.iter().map(|(_, folder)| folder.as_fd());
                 launch.ruleset = Some(rules.for_run(stand_in.chain([launch.scratch]), terminals)?);
+            }
+            if let (true, Some(warm), Some(listener)) = (is_warm, &self.warm, &self.listener) {
+                if let Ok(child) = warm.fork(&launch, listener) {
+                    return Ok(Ok((child, launch.ruleset)));
+                }
+                self.warm = None;
+                self.failed_forks += 1;
+                tree::end_all(self.place.cookie, |_| ());
+                // The ruleset may have the dead fork's part of `/proc`.
+                continue;
             }
             let spawned = launch.spawn()?;
             if let Some((ours, _)) = &handover {

@@ -1,7 +1,7 @@
 //! Starts a program in the manner of `vfork`, and confines it on the way to `exec`.
 
 use std::convert::Infallible;
-use std::ffi::{CString, c_char, c_int, c_void};
+use std::ffi::{CString, OsString, c_char, c_int, c_void};
 use std::fs::File;
 use std::io;
 use std::os::fd::{AsFd, BorrowedFd, FromRawFd, OwnedFd};
@@ -18,12 +18,14 @@ use super::tree;
 use crate::cgroup::Cgroup;
 use crate::resources::ResourceLimits;
 use crate::system::{Doing, checked};
-use crate::wire::{Channel, RunRequest};
+use crate::wire::Channel;
 
 const STACK: usize = 64 << 10;
 
 pub struct Launch<'a> {
-    pub request: &'a RunRequest,
+    pub command: &'a [OsString],
+    /// Set on top of the small fixed environment.
+    pub environment: &'a [(OsString, OsString)],
     pub streams: &'a [File; 3],
     pub scratch: BorrowedFd<'a>,
     /// The scratch folder as the program names it.
@@ -57,7 +59,7 @@ struct Shared<'a> {
 impl Launch<'_> {
     /// The inner error is the errno with which the kernel refused the command.
     pub fn spawn(&self) -> io::Result<Result<Child, i32>> {
-        let arguments = self.request.command.iter().map(|word| CString::new(word.as_bytes()));
+        let arguments = self.command.iter().map(|word| CString::new(word.as_bytes()));
         let (Ok(arguments), Ok(environment)) =
             (arguments.collect::<Result<Vec<_>, _>>(), self.environment())
         else {
@@ -83,7 +85,7 @@ impl Launch<'_> {
         Err(io::Error::from_raw_os_error(errno)).doing("confining a process")
     }
 
-    fn environment(&self) -> Result<Vec<CString>, std::ffi::NulError> {
+    pub fn environment(&self) -> Result<Vec<CString>, std::ffi::NulError> {
         let home = self.home.as_os_str().as_bytes();
         let mut variables: Vec<(&[u8], &[u8])> = vec![
             (b"PATH", b"/usr/local/bin:/usr/bin:/bin"),
@@ -92,7 +94,7 @@ impl Launch<'_> {
             (b"TMPDIR", home),
             (b"USER", USER_NAME.as_bytes()),
         ];
-        for (name, value) in &self.request.environment {
+        for (name, value) in self.environment {
             variables.retain(|(earlier, _)| *earlier != name.as_bytes());
             variables.push((name.as_bytes(), value.as_bytes()));
         }

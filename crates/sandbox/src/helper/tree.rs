@@ -37,8 +37,10 @@ pub fn own_children() -> Vec<i32> {
 }
 
 /// Parents before their children, or `None` if they have more than `most_threads` in all.
-pub fn descendants(most_threads: usize) -> Option<Vec<Process>> {
-    let mut pending: Vec<_> = own_children().into_iter().map(|pid| (pid, None)).collect();
+/// `spared` is a child that is no part of the run.
+pub fn descendants(most_threads: usize, spared: Option<i32>) -> Option<Vec<Process>> {
+    let own = own_children().into_iter().filter(|pid| Some(*pid) != spared);
+    let mut pending: Vec<_> = own.map(|pid| (pid, None)).collect();
     let (mut found, mut count) = (Vec::<Process>::new(), 0);
     while let Some((pid, parent)) = pending.pop() {
         // A child whose parent thread ends in mid-walk is listed twice.
@@ -192,6 +194,7 @@ pub fn activity(processes: &[Process], input: u64) -> Activity {
 }
 
 pub struct Reaped {
+    pub pid: i32,
     pub status: i32,
     pub cpu: Duration,
     /// The peak resident size of the largest among it and the children it waited for, as far as known.
@@ -208,7 +211,7 @@ pub fn reap(pid: i32, flags: i32) -> std::io::Result<Option<Reaped>> {
     crate::system::checked(pid)?;
     let time = |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
     let cpu = time(used.ru_utime) + time(used.ru_stime);
-    Ok((pid != 0).then(|| Reaped { status, cpu, peak: peak(&used, cpu) }))
+    Ok((pid != 0).then(|| Reaped { pid, status, cpu, peak: peak(&used, cpu) }))
 }
 
 /// The kernel starts a child's peak at the size of its parent, so a peak no higher than ours is not the

@@ -15,10 +15,11 @@ use super::spawn::Child;
 use super::temporary::Temporary;
 use super::tree::{self, Activity, Process};
 use super::waiting::waits_for_input;
+use super::warm::Warm;
 use crate::cgroup::{Cgroup, OomCause};
 use crate::spec::TASK_LIMIT;
 use crate::system::{Scheduled, readable, wait_for};
-use crate::wire::{Channel, ExitReport, Notice, Order, RunRequest, Stop};
+use crate::wire::{Channel, ExitReport, Notice, Order, RunRequest, StartCost, Stop};
 
 /// A run that is shorter than this is never sampled.
 const FIRST_SAMPLE: Duration = Duration::from_millis(4);
@@ -47,6 +48,10 @@ pub struct Watch<'a> {
     pub broker: Option<Broker<'a>>,
     pub host_kills: &'a mut HostKills,
     pub notes: Notes,
+    /// It is ended with the run if that leaves any process behind.
+    pub warm: &'a mut Option<Warm>,
+    /// If the program is a fork of that.
+    pub start_cost: Option<StartCost>,
 }
 
 #[derive(Default)]
@@ -66,11 +71,19 @@ impl Watch<'_> {
         if !matches!(followed, Ok(None)) {
             self.place.cookie.kill(self.child.pid);
         } else if elapsed > FIRST_SAMPLE {
-            self.meter.sample_time(&tree::descendants(TASK_LIMIT).unwrap_or_default());
+            self.meter
+                .sample_time(&tree::descendants(TASK_LIMIT, self.spared()).unwrap_or_default());
         }
         let first = tree::reap(self.child.pid, 0)?.ok_or(io::ErrorKind::NotFound)?;
         self.meter.add(&first);
-        tree::end_all(self.place.cookie, |reaped| self.meter.add(&reaped));
+        if !self.warm.as_ref().is_some_and(Warm::is_alone) {
+            let spared = self.warm.take().map(|it| it.pid);
+            tree::end_all(self.place.cookie, |reaped| {
+                if Some(reaped.pid) != spared {
+                    self.meter.add(&reaped);
+                }
+            });
+        }
 
         let mut stop = followed?;
         let findings = self.findings();
@@ -106,7 +119,20 @@ impl Watch<'_> {
         let (wall, memory) = (self.meter.wall(elapsed, cpu), self.meter.memory());
         let (status, withheld) = (first.status, findings.withheld);
         let least_free_disk = self.notes.least_free_disk.unwrap_or(u64::MAX);
-        Ok(Notice::Ended(ExitReport { status, stop, cpu, wall, memory, withheld, least_free_disk }))
+        Ok(Notice::Ended(ExitReport {
+            status,
+            stop,
+            cpu,
+            wall,
+            memory,
+            withheld,
+            least_free_disk,
+            start_cost: self.start_cost,
+        }))
+    }
+
+    fn spared(&self) -> Option<i32> {
+        self.warm.as_ref().map(|it| it.pid)
     }
 
     fn findings(&self) -> Findings {
@@ -168,7 +194,7 @@ impl Watch<'_> {
 
             let cost_before = own_cpu();
             self.reap_orphans();
-            let Some(processes) = tree::descendants(TASK_LIMIT) else {
+            let Some(processes) = tree::descendants(TASK_LIMIT, self.spared()) else {
                 return Ok(Some(Stop::Tasks));
             };
             let identity = self.place.identity;
@@ -192,7 +218,7 @@ impl Watch<'_> {
 
     /// Tells the judge if the program waits for input.
     fn report_waiting(&self) -> io::Result<bool> {
-        let processes = tree::descendants(TASK_LIMIT).unwrap_or_default();
+        let processes = tree::descendants(TASK_LIMIT, self.spared()).unwrap_or_default();
         let is_waiting =
             self.place.identity.as_program(|| waits_for_input(&processes, self.input.ino()));
         if is_waiting {
@@ -202,7 +228,8 @@ impl Watch<'_> {
     }
 
     fn reap_orphans(&mut self) {
-        for orphan in tree::own_children().into_iter().filter(|&pid| pid != self.child.pid) {
+        let others = [Some(self.child.pid), self.spared()];
+        for orphan in tree::own_children().into_iter().filter(|pid| !others.contains(&Some(*pid))) {
             if let Ok(Some(reaped)) = tree::reap(orphan, libc::WNOHANG) {
                 self.meter.add(&reaped);
             }

@@ -12,8 +12,8 @@ pub const ASSERTS_FILE: &str = "asserts.py";
 /// Takes what the solution prints.
 pub const PRINTED_FILE: &str = ".stdout";
 
-const FOLDER: &str = ".asserts";
-const SCRIPTS: [(&str, &str); 7] = [
+pub const FOLDER: &str = ".asserts";
+pub const SCRIPTS: [(&str, &str); 7] = [
     ("main.py", include_str!("main.py")),
     ("judge_asserts.py", include_str!("judge_asserts.py")),
     ("judge_handles.py", include_str!("judge_handles.py")),

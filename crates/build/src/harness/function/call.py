@@ -9,6 +9,7 @@ import os
 import re
 import sys
 from collections import deque
+from time import process_time
 from types import CodeType, ModuleType
 
 # Importing typing would cost every test a few milliseconds.
@@ -37,10 +38,14 @@ OFFERED = [
     "io",
     "sys",
 ]
+DECODER = json.JSONDecoder()
 MOST_LEVELS = 100
 RECURSION_LIMIT = 250_000
 RESULT = os.environ.pop("JUDGE_RESULT", "")
 RESULT = RESULT and os.path.abspath(RESULT)
+IS_SHARED = os.environ.pop("JUDGE_SHARED", "")
+# In seconds of CPU time: after the first, a shared process begins no further call, and at the second it is killed.
+SHARED_TIME, MOST_SHARED_TIME = 0.2, 0.5
 
 
 class ListNode:
@@ -80,16 +85,25 @@ def offer_names(code: CodeType, scope: dict[str, Any]) -> None:
                     break
 
 
-def load(path: str) -> dict[str, Any]:
+def read_solution(path: str) -> tuple[CodeType, dict[str, Any]]:
+    """Its code, and the names that it is given."""
     # Not `__main__`, so that the code with which its author tried it does not run.
-    module = sys.modules["solution"] = ModuleType("solution")
-    scope = vars(module)
-    scope.update(__file__=path, ListNode=ListNode, TreeNode=TreeNode)
+    given = dict(vars(ModuleType("solution")), __file__=path, ListNode=ListNode, TreeNode=TreeNode)
     with open(path, "rb") as file:
         code = compile(file.read(), path, "exec", dont_inherit=True)
-    offer_names(code, scope)
+    offer_names(code, given)
+    return code, given
+
+
+def load(code: CodeType, given: dict[str, Any], name: str) -> tuple[Any, dict[str, Any]]:
+    """Runs it as a new module. Returns the function of that name, and all its names."""
+    module = sys.modules["solution"] = ModuleType("solution")
+    scope = vars(module)
+    scope.update(given)
+    sys.setrecursionlimit(RECURSION_LIMIT)
     exec(code, scope)
-    return scope
+    owner: Any = scope.get("Solution")
+    return getattr(owner(), name) if hasattr(owner, name) else scope.get(name), scope
 
 
 def parts(kind: Any) -> tuple[str, Any]:
@@ -180,10 +194,10 @@ def plain(kind: Any, value: Any, level: int = 0) -> Any:
     raise NoValue(f"an object of type {type(value).__name__}, not {wanted}")
 
 
-def read_values() -> Iterator[Any]:
-    text, decoder = sys.stdin.read().strip(), json.JSONDecoder()
+def read_values(text: str) -> Iterator[Any]:
+    text = text.strip()
     while text:
-        value, end = decoder.raw_decode(text)
+        value, end = DECODER.raw_decode(text)
         text = text[end:].lstrip()
         yield value
 
@@ -208,40 +222,87 @@ def fail(what: str, error: Exception) -> NoReturn:
     sys.exit(1)
 
 
-def main() -> None:
-    folder = os.path.dirname(os.path.abspath(__file__))
-    with open(os.path.join(folder, ".call.json"), encoding="utf-8") as file:
-        call = json.load(file)
-    values, name = list(read_values()), call["name"]
+def kinds_of(function: Any, call: Any, count: int) -> tuple[list[Any], Any, bool]:
+    """Of that many arguments and of the result, and whether the result is left in the first argument."""
+    hints = getattr(function, "__annotations__", {})
+    # Under a decorator such as `cache`.
+    code = getattr(getattr(function, "__wrapped__", function), "__code__", None)
+    names = [it for it in code.co_varnames[: code.co_argcount] if it != "self"] if code else []
+    stated = zip(call["parameters"] or ["Any"] * count, (names + [""] * count)[:count])
+    returns = annotated(call["returns"], hints.get("return"))
+    in_place = returns == "None" or (returns == "Any" and hints.get("return", "") in (None, "None"))
+    return [annotated(kind, hints.get(name)) for kind, name in stated], returns, in_place
+
+
+def result_of(function: Any, kinds: tuple[list[Any], Any, bool], values: list[Any], scope: dict[str, Any]) -> str:
+    parameters, returns, in_place = kinds
+    arguments = [argument(kind, value, scope) for kind, value in zip(parameters, values)]
+    result = function(*arguments)
+    if in_place and arguments and not isinstance(arguments[0], (int, float, str)):
+        returns, result = parameters[0], arguments[0]
+    return json.dumps(plain(returns, result))
+
+
+def call_once(path: str, call: Any) -> None:
+    values, name = list(read_values(sys.stdin.read())), call["name"]
     sys.setrecursionlimit(RECURSION_LIMIT)
     try:
-        scope = load(os.path.join(folder, call["file"]))
-        owner: Any = scope.get("Solution")
-        function: Any = getattr(owner(), name) if hasattr(owner, name) else scope.get(name)
+        function, scope = load(*read_solution(path), name)
     except Exception as error:
         fail("was not called: the code outside the function raised", error)
     if not callable(function):
         words = f"no function `{name}` at the top level, and no class Solution with that method"
         fail("was not called:", NameError(words))
-
-    hints = getattr(function, "__annotations__", {})
-    # Under a decorator such as `cache`.
-    code = getattr(getattr(function, "__wrapped__", function), "__code__", None)
-    names = [it for it in code.co_varnames[: code.co_argcount] if it != "self"] if code else []
-    stated = zip(values, call["parameters"] or ["Any"] * len(values), names + [""] * len(values))
-    kinds = [annotated(kind, hints.get(name)) for _, kind, name in stated]
-    returns = annotated(call["returns"], hints.get("return"))
-    in_place = returns == "None" or (returns == "Any" and hints.get("return", "") in (None, "None"))
+    kinds = kinds_of(function, call, len(values))
     try:
-        arguments = [argument(*pair, scope) for pair in zip(kinds, values)]
-        result = function(*arguments)
-        if in_place and arguments and not isinstance(arguments[0], (int, float, str)):
-            returns, result = kinds[0], arguments[0]
-        report("=", json.dumps(plain(returns, result)))
+        report("=", result_of(function, kinds, values, scope))
     except NoValue as what:
         report("?", f"returned {what}")
     except Exception as error:
         fail("raised", error)
+
+
+def outside_state() -> list[Any]:
+    """What a call could leave for the next, in the modules that it may use and in the classes that it is given."""
+    holders = [it for name, it in sys.modules.items() if name not in ("solution", "__main__")]
+    values = [value for it in (*holders, ListNode, TreeNode) for value in getattr(it, "__dict__", {}).values()]
+    random: Any = sys.modules.get("random")
+    return [list(map(id, values)), random and random.getstate(), values]
+
+
+def call_many(path: str, call: Any) -> None:
+    """The inputs have a NUL between them. Each gets a line: its CPU time in microseconds, and its result."""
+    signal = __import__("_signal")
+    deadline = process_time() + SHARED_TIME
+    signal.setitimer(signal.ITIMER_PROF, MOST_SHARED_TIME)
+    inputs, lines = sys.stdin.read().split("\0"), []
+    (code, given), kinds = read_solution(path), {}
+    for it in instructions(code):
+        if it.opname == "IMPORT_NAME" and it.argval in (*OFFERED, "__future__"):
+            __import__(it.argval)
+        elif it.opname == "IMPORT_NAME" or (it.opcode in dis.hasname and it.argval in ("open", "__import__")):
+            return
+    at_first, before = outside_state(), process_time()
+    for text in inputs:
+        values = list(read_values(text))
+        function, scope = load(code, given, call["name"])
+        if len(values) not in kinds:
+            kinds[len(values)] = kinds_of(function, call, len(values))
+        result = result_of(function, kinds[len(values)], values, scope)
+        now = process_time()
+        lines.append(f"{int((now - before) * 1e6)} {result}\n")
+        before = now
+        if now > deadline:
+            break
+    if outside_state()[:2] == at_first[:2]:
+        report("", "".join(lines))
+
+
+def main() -> None:
+    folder = os.path.dirname(os.path.abspath(__file__))
+    with open(os.path.join(folder, ".call.json"), encoding="utf-8") as file:
+        call = json.load(file)
+    (call_many if IS_SHARED else call_once)(os.path.join(folder, call["file"]), call)
 
 
 main()

@@ -19,6 +19,9 @@ use crate::tree::{FileTree, is_code, text};
 /// Names the file for the result. Without it, the result is printed.
 pub const RESULT_VARIABLE: &str = "JUDGE_RESULT";
 pub const RESULT_FILE: &str = ".result";
+/// Has a Python solution called on many inputs. `call.py` has the format.
+pub const SHARED_VARIABLE: &str = "JUDGE_SHARED";
+pub const PYTHON_CALL: (&str, &str) = (".call.py", include_str!("call.py"));
 const CPP_CALL: &str = ".call.cpp";
 
 pub fn join(draft: &mut Draft, signature: &Signature) -> Result<(), BuildError> {
@@ -91,7 +94,7 @@ pub fn tidied(text: &str) -> String {
 }
 
 fn join_python(draft: &mut Draft, signature: &Signature, _: &Code) {
-    add_script(draft, signature, ".call.py", include_str!("call.py"));
+    add_script(draft, signature, PYTHON_CALL.0, PYTHON_CALL.1);
 }
 
 fn join_javascript(draft: &mut Draft, signature: &Signature, _: &Code) {

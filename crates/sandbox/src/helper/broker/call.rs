@@ -48,6 +48,14 @@ impl Listener {
         Some(Call { listener: self, id: asked.id, thread: asked.pid, number, arguments })
     }
 
+    /// Answers one call of a process that is not yet a run.
+    pub fn allow_only_mappings(&self) {
+        if let Some(call) = self.receive() {
+            let is_mapping = call.number == libc::SYS_mmap;
+            call.reply(if is_mapping { Ok(Reply::Proceed) } else { Err(Errno::PERM.into()) });
+        }
+    }
+
     /// # Safety
     /// `data` must be the structure that the request is defined for.
     unsafe fn control<T>(&self, request: libc::Ioctl, data: &mut T) -> io::Result<i64> {
