@@ -11,6 +11,7 @@ use std::time::{Duration, Instant, SystemTime};
 use judge_cache::MemoryCache;
 use judge_files::{Digest, Key};
 use judge_model::{Cancel, Cancelled};
+use rustix::thread::{sched_getaffinity, sched_getcpu, sched_setaffinity};
 
 use crate::Languages;
 use crate::catalog::Family;
@@ -69,7 +70,15 @@ impl Surveyor {
         if families.any(|it| matches!(it, Family::C | Family::Cpp)) {
             let ahead = surveyor.clone();
             // Without the thread, the first build makes the walk.
-            _ = std::thread::Builder::new().spawn(move || ahead.survey(standard_headers()));
+            let busy = sched_getcpu();
+            _ = std::thread::Builder::new().spawn(move || {
+                // The kernel would leave so short a thread on its parent's CPU, and hold that one up.
+                if let Ok(mut others) = sched_getaffinity(None) {
+                    others.unset(busy);
+                    _ = sched_setaffinity(None, &others);
+                }
+                ahead.survey(standard_headers())
+            });
         }
         surveyor
     }
