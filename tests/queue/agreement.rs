@@ -261,7 +261,7 @@ fn options_and_faults_mean_the_same_through_the_queue() {
         .write("submissions/parts/sum/main.py", "import part")
         .write("submissions/parts/sum/part.py", SUM);
     folder
-        .write("submissions/linked/sum/main.py", SUM)
+        .write("submissions/linked/sum/main.py", "print(open('answer').read())")
         .write("submissions/wrong/sum.py", "print(4.01)");
     symlink("../../../problems/sum/tests/1.ans", folder.path("submissions/linked/sum/answer"))
         .unwrap();
@@ -269,7 +269,7 @@ fn options_and_faults_mean_the_same_through_the_queue() {
     let server = Server::start();
     let _worker = server.worker("-j2");
     let document = assert_agrees(&server, &folder, "grade", 3);
-    assert_eq!(each(&document["results"], "verdict"), "CE AC JE JE JE WA JE");
+    assert_eq!(each(&document["results"], "verdict"), "RE AC JE JE JE WA JE");
     let one = "grade submissions/wrong/sum.py -p sum";
     for (options, verdicts) in [
         ("--fail-fast", "WA SKIP"),
