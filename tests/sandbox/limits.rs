@@ -11,7 +11,12 @@ use serde_json::Value;
 use super::host::{Host, Site, User, assert_verdicts, built, names_in};
 use crate::support::{children, eventually, signal};
 
+/// The rows after the semicolon hold for no Python program, and so are not run warm.
 macro_rules! on_every_host {
+    ([$($row:ident),*; $($cold:ident),*]) => {
+        on_every_host!([$($row),*, $($cold),*]);
+        warm!([$($row),*]);
+    };
     ($rows:tt) => {
         cell!(here, Host::as_it_is("preferred"), $rows);
         matrix!(namespaces, "namespaces", "needs root, cgroups and user namespaces", $rows);
@@ -31,7 +36,6 @@ on_every_host!([
     an_idle_program_is_stopped_and_called_so,
     waiting_for_a_cpu_is_free,
     a_near_miss_in_a_crowd_runs_again,
-    a_small_program_is_measured_as_small,
     touching_too_much_memory_is_stopped,
     only_touched_memory_counts_and_only_once,
     input_and_output_are_not_memory,
@@ -40,24 +44,8 @@ on_every_host!([
     children_do_not_outlive_their_run,
     nothing_outlives_the_judge,
     the_next_judge_clears_what_a_killed_one_left,
-    a_killed_container_costs_a_retry_then_a_judge_error
-]);
-
-// No Python program is small.
-warm!([
-    cpu_time_is_that_of_the_whole_tree,
-    an_idle_program_is_stopped_and_called_so,
-    waiting_for_a_cpu_is_free,
-    a_near_miss_in_a_crowd_runs_again,
-    touching_too_much_memory_is_stopped,
-    only_touched_memory_counts_and_only_once,
-    input_and_output_are_not_memory,
-    a_flood_of_output_is_stopped,
-    exit_codes_and_signals_are_not_limits,
-    children_do_not_outlive_their_run,
-    nothing_outlives_the_judge,
-    the_next_judge_clears_what_a_killed_one_left,
-    a_killed_container_costs_a_retry_then_a_judge_error
+    a_killed_container_costs_a_retry_then_a_judge_error;
+    a_small_program_is_measured_as_small
 ]);
 
 fn site(host: Host) -> Site {

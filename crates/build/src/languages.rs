@@ -69,6 +69,8 @@ pub struct Language {
     pub stock_compile: bool,
     pub needs: Vec<String>,
     pub run: Template,
+    /// Whether `run` has the words of ours.
+    pub stock_run: bool,
     /// As in [`BuiltIn`], unless `run` is a user's.
     pub forks: bool,
     pub readable: Vec<PathBuf>,
@@ -89,6 +91,7 @@ impl Language {
             traits,
             compile: Some(Template::built_in(&data.compile)),
             stock_compile: true,
+            stock_run: true,
             forks: data.forks,
             needs: data.needs.clone(),
             run: data.run.as_deref().map(Template::built_in).unwrap_or_default(),
@@ -130,6 +133,7 @@ impl Language {
                 let tool = run.tool().filter(|_| names(&run) == names(&check));
                 self.compile = tool.map(|tool| check.with_tool(tool));
             }
+            self.stock_run &= run.words() == self.run.words();
             (self.run, self.forks) = (run, false);
         }
         if let Some(compile) = &entry.compile {

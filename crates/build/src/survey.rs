@@ -69,8 +69,8 @@ impl Surveyor {
         let mut families = solutions.iter().filter_map(|it| languages.of_file(it)?.family);
         if families.any(|it| matches!(it, Family::C | Family::Cpp)) {
             let ahead = surveyor.clone();
-            // Without the thread, the first build makes the walk.
             let busy = sched_getcpu();
+            // Without the thread, the first build makes the walk.
             _ = std::thread::Builder::new().spawn(move || {
                 // The kernel would leave so short a thread on its parent's CPU, and hold that one up.
                 if let Ok(mut others) = sched_getaffinity(None) {

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use judge_build::Form;
 
 use crate::asides::unknown_language;
-use crate::programs::{DOCUMENTS, Picking, calls_solution, is_main};
+use crate::programs::{DOCUMENTS, Picking, is_main};
 use crate::tree::{Kind, has_extension};
 
 /// What a build takes of one file.
@@ -19,7 +19,7 @@ impl Picking<'_, '_> {
         let home = if own.scope.is_some() || self.problem.is_some() { group } else { &[] };
         let problem = self.problem_of(entry);
         // Then the entry takes a module's name, which another script may have.
-        let is_called = problem.and_then(|it| self.search.settings(it)).is_some_and(calls_solution);
+        let is_called = problem.is_some_and(|it| self.search.calls_solution(it));
         let mut sources = Vec::from_iter(home.iter().copied().filter(|at| {
             let family = |at: usize| files[at].profile.map(|it| &it.family);
             family(*at) == family(entry) && !self.is_trial(*at) && !self.is_graders(*at)

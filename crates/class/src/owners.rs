@@ -14,7 +14,7 @@ use crate::identity::{Author, KnownBy};
 
 use crate::neighbours::Neighbours;
 use crate::platforms::Download;
-use crate::programs::calls_solution;
+
 use crate::readings::{Level, Reading};
 use crate::receipt::Receipt;
 use crate::search::{SHEETS, Search};
@@ -153,7 +153,7 @@ impl<'a, 's> Owners<'a, 's> {
         let around = folder.as_ref().and_then(|it| search.tree.entries(it).ok()).unwrap_or(entries);
         let neighbours = Neighbours::new(search, around, level.is_listed);
         let problem = search.options.only_problem.or(level.problem);
-        let is_called = problem.and_then(|it| search.settings(it)).is_some_and(calls_solution);
+        let is_called = problem.is_some_and(|it| search.calls_solution(it));
         // What could be a solution by itself may be a classmate's.
         let is_helper = |item: &Item| {
             search.tree.profile(item, &item.name).is_none_or(|it| match it.form {

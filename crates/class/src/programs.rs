@@ -77,10 +77,10 @@ impl<'a> Picking<'a, '_> {
             named.next().filter(|first| named.all(|it| it == *first))
         };
         let is_program = || {
-            let is_called =
-                |it: &ProblemPlace| self.search.settings(it).is_some_and(calls_solution);
             let is_module = |it: &File| {
-                it.named.is_some_and(|problem| !it.reads_input() && !is_called(problem))
+                it.named.is_some_and(|problem| {
+                    !it.reads_input() && !self.search.calls_solution(problem)
+                })
             };
             match file.form() {
                 _ if is_main(file) => true,

@@ -10,7 +10,7 @@ use crate::asides::unknown_language;
 use crate::config::Layout;
 use crate::decisions::Decisions;
 use crate::platforms::Exports;
-use crate::programs::DOCUMENTS;
+use crate::programs::{DOCUMENTS, calls_solution};
 use crate::tree::{Kind, Node, Tree, has_extension, is_output, stem};
 use crate::{ProblemPlace, Result, Roster, Workspace};
 
@@ -79,6 +79,11 @@ impl<'a> Search<'a> {
     /// `None` if it could not be read.
     pub fn settings(&self, problem: &ProblemPlace) -> Option<&'a Problem> {
         self.problems.get(&problem.id)?.as_ref().ok()
+    }
+
+    /// Whether the problem's own code has the entry point.
+    pub fn calls_solution(&self, problem: &ProblemPlace) -> bool {
+        self.settings(problem).is_some_and(calls_solution)
     }
 
     pub fn takes_outputs(&self, problem: &ProblemPlace) -> bool {

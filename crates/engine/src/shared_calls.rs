@@ -116,9 +116,9 @@ fn passes(context: &Context, case: &Case, value: &[u8]) -> Option<bool> {
     let Some(Check::Compare(settings)) = context.problem().check_for(&case.setup) else {
         return None;
     };
-    let answer = case.answer.to_vec().ok()?;
-    let (expected, returned) = (signature.answer(&answer).ok()?, signature.result(value).ok()?);
-    Some(judge_compare::compare_values(&settings, &expected, &returned).is_none())
+    let output = value.to_vec().into();
+    let assessed = function::compare(signature, &settings, [&case.input, &case.answer, &output]);
+    Some(assessed.ok()?.verdict == Verdict::Ac)
 }
 
 /// `others` is the time of the other calls, by the process's own account.

@@ -91,9 +91,13 @@ impl Sandbox {
         self.settings.level
     }
 
+    pub fn warm_starts(&self) -> WarmStarts {
+        self.settings.options.warm_starts
+    }
+
     /// Whether the means of sparing a start are allowed.
     pub fn starts_warm(&self) -> bool {
-        self.settings.options.warm_starts != WarmStarts::Never
+        self.warm_starts() != WarmStarts::Never
     }
 
     pub fn accounting(&self) -> Accounting {

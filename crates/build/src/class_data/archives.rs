@@ -84,7 +84,7 @@ impl Builder {
         let Self { cache, cancel, shared, .. } = self;
         let toolchain = self.toolchain(self.languages.named(JAVA).ok()?).ok()?;
         let key = toolchain.archive_key(purpose)?;
-        let insists = self.is_warm_set_to("always");
+        let insists = self.sandbox.warm_starts() == judge_sandbox::WarmStarts::Always;
         let _making = insists.then(|| shared.making.lock(key, cancel)).transpose().ok()?;
         if let Some(folder) = cache.folder(ARCHIVES, key) {
             return Some(Archive { purpose, folder });

@@ -19,7 +19,7 @@ use crate::catalog::Traits;
 use crate::compiler_output::compiler_text;
 use crate::languages::Language;
 use crate::signs::has_line;
-use crate::template::Template;
+
 use crate::tree::extension;
 use crate::{Builder, Program};
 
@@ -60,16 +60,11 @@ impl Builder {
 
     /// A user's command is run as written.
     fn allows_archives(&self, language: &Language, limits: &Limits) -> bool {
-        let stock_run = || self.languages.catalog.languages[JAVA].run.as_deref();
         language.name == JAVA
             && language.stock_compile
-            && stock_run().is_some_and(|it| Template::built_in(it).words() == language.run.words())
+            && language.stock_run
             && limits.memory <= LARGEST_MEMORY
-            && !self.is_warm_set_to("off")
-    }
-
-    fn is_warm_set_to(&self, value: &str) -> bool {
-        self.languages.environment.variable("JUDGE_WARM").is_some_and(|it| it == value)
+            && self.sandbox.starts_warm()
     }
 }
 
