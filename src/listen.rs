@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use judge_build::Languages;
 use judge_class::PROBLEMS_FOLDER;
-use judge_companion::{Arrival, Placed, Refusal, Server, Task, Template, place};
+use judge_companion::{Arrival, Placed, Refusal, Server, StatusCode, Task, Template, place};
 use judge_engine::Loader;
 use judge_model::{Diagnostic, counted};
 use judge_report::terminal::style::{BOLD, DIM, GOOD, paint};
@@ -70,10 +70,7 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Exit, Abort> {
             inbox.exit = Exit::Interrupted;
             break;
         }
-        if let Err(error) = server.turn(|arrival| inbox.receive(arrival)) {
-            inbox.fail(Diagnostic::error(format!("cannot listen any longer: {error}")));
-            break;
-        }
+        server.turn(|arrival| inbox.receive(arrival));
     }
     console.document(json!({ "problems": inbox.problems }));
     Ok(inbox.exit)
@@ -109,7 +106,7 @@ impl Inbox<'_> {
     }
 
     /// Gives the HTTP status of the answer.
-    fn receive(&mut self, arrival: Arrival) -> &'static str {
+    fn receive(&mut self, arrival: Arrival) -> StatusCode {
         let refuse = |why: &dyn std::fmt::Display| {
             self.console.report(Diagnostic::warning(format!("refused a request: {why}")));
         };
@@ -120,17 +117,17 @@ impl Inbox<'_> {
                 }
                 refusal.status()
             }
-            Arrival::Body(body) => match Task::parse(body) {
+            Arrival::Body(body) => match Task::parse(&body) {
                 Ok(task) => self.take(&task),
                 Err(why) => {
                     refuse(&format!("it cannot be read as a problem: {why}"));
-                    "400 Bad Request"
+                    StatusCode::BAD_REQUEST
                 }
             },
         }
     }
 
-    fn take(&mut self, task: &Task) -> &'static str {
+    fn take(&mut self, task: &Task) -> StatusCode {
         let position = self.arrived.remove(&task.batch.id).unwrap_or(0) + 1;
         if position < task.batch.size {
             self.arrived.insert(task.batch.id.clone(), position);
@@ -142,7 +139,7 @@ impl Inbox<'_> {
             Err(error) => {
                 let message = format!("{}; `{}` was not created", error.message, task.name);
                 self.fail(Diagnostic { message, ..error });
-                return "500 Internal Server Error";
+                return StatusCode::INTERNAL_SERVER_ERROR;
             }
         };
         self.console.show(|_| announcement(task, &placed, position));
@@ -157,7 +154,7 @@ impl Inbox<'_> {
             "solution": placed.solution.as_deref().map(Path::to_string_lossy),
             "status": if placed.is_new { "written" } else { "unchanged" },
         }));
-        "200 OK"
+        StatusCode::OK
     }
 
     fn fail(&mut self, error: Diagnostic) {

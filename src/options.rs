@@ -136,6 +136,7 @@ impl ProblemOptions {
             asserts: false,
             unanswered: Vec::new(),
             only: self.only.iter().map(|pattern| pattern.written.clone()).collect(),
+            invocation: None,
         }
     }
 }

@@ -182,6 +182,10 @@ impl Toolchain<'_> {
         if let Some(warm_up) = &language.traits.warm_up {
             spec.files.extend(self.warmed_up(warm_up, command)?);
         }
+        // The short cuts below were made without them.
+        if !sources.draft.compiler_options.is_empty() {
+            return self.run_compiler(&spec);
+        }
         if let Some(header) = self.precompiled_header(command, &sources.draft)
             && let Some(quick) = precompiled::with_header(spec.clone(), &header)
         {

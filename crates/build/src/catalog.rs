@@ -62,6 +62,10 @@ pub struct Traits {
     pub compile_environment: BTreeMap<String, String>,
     /// Put beside the sources, under hidden names.
     pub compile_files: BTreeMap<PathBuf, String>,
+    /// Its compiler takes no option after a source.
+    pub options_first: bool,
+    /// Flags with a value that its compiler refuses twice, so that a job's replaces ours.
+    pub single_flags: Vec<String>,
     pub newer_compilers: Option<NewerCompilers>,
     pub run_environment: BTreeMap<String, String>,
     /// What the runtime holds besides its heap.

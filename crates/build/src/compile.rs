@@ -11,7 +11,7 @@ use crate::builder::Toolchain;
 use crate::runnable::{Places, search_path};
 use crate::sources::Sources;
 use crate::template::Template;
-use crate::{BuildError, compiler_output};
+use crate::{BuildError, compiler_output, options};
 
 /// Where the compiler writes. No source is there, since names with a leading dot are never gathered.
 pub const OUTPUT_FOLDER: &str = ".build";
@@ -52,6 +52,7 @@ impl Toolchain<'_> {
             words[0] = compiler.path.clone().into();
         }
         words.extend(self.flags.iter().map(OsString::from));
+        options::add_options(&mut words, draft);
         let variables =
             traits.compile_environment.iter().map(|(name, it)| (name.into(), it.into()));
         let path = search_path(self.tools().map(|tool| tool.path.as_path()));

@@ -17,6 +17,8 @@ impl Builder {
         let plain = self.toolchain(&sources.draft.language)?;
         match self.debugging(&sources.draft.language).filter(|_| debug) {
             Some(debugging) => plain.with_debugging(debugging)?.build(sources),
+            // They may ask for what cannot be linked statically, such as a sanitizer.
+            None if !sources.draft.compiler_options.is_empty() => plain.build(sources),
             None => plain.linking_statically()?.build(sources),
         }
     }

@@ -29,7 +29,24 @@ pub enum Condition {
     Broken(String),
 }
 
+/// A language whose programs are on this host.
+#[derive(Clone, Debug, Default)]
+pub struct Installed {
+    /// What its compiler, or else its interpreter, says of itself.
+    pub version: Option<String>,
+    pub compile: Option<String>,
+    pub run: String,
+}
+
 impl Builder {
+    /// Asks its programs for their versions, and builds nothing.
+    pub fn find_language(&self, name: &str) -> Result<Installed, BuildError> {
+        let toolchain = self.toolchain(self.languages.named(name)?)?;
+        let version = toolchain.tools().next().and_then(|tool| tool.version.clone());
+        let compile = toolchain.language.compile.as_ref().map(|it| it.words().join(" "));
+        Ok(Installed { version, compile, run: toolchain.language.run.words().join(" ") })
+    }
+
     /// Builds and runs the language's self-test, under the default memory limit.
     pub fn check_language(&self, name: &str) -> Result<LanguageHealth, Cancelled> {
         let mut health = LanguageHealth::default();

@@ -39,6 +39,8 @@ pub struct Draft {
     pub jury_files: BTreeSet<PathBuf>,
     /// What was added to `files` because a tool names it.
     pub named_data: BTreeSet<PathBuf>,
+    /// A job's own.
+    pub compiler_options: Vec<String>,
 }
 
 impl Draft {
@@ -58,6 +60,7 @@ impl Draft {
             origins,
             jury_files,
             named_data,
+            compiler_options: Vec::new(),
         }
     }
 

@@ -27,6 +27,7 @@ mod includes;
 mod languages;
 mod layout;
 mod lexer;
+mod options;
 mod overlay;
 mod packages;
 mod precompiled;
@@ -54,7 +55,7 @@ pub use error::BuildError;
 pub use harness::{
     ASSERTS_ARGUMENT, ASSERTS_FILE, PRINTED_FILE, RESULT_FILE, RESULT_VARIABLE, SHARED_VARIABLE,
 };
-pub use health::Condition;
+pub use health::{Condition, Installed};
 pub use languages::{Languages, UnknownLanguage};
 pub use profile::{Form, Profile};
 pub use request::{BuildRequest, BuildRules, Selection, Source};

@@ -16,7 +16,7 @@ use crate::layout::{BINARY, Draft, entry_point, stem};
 use crate::tree::{self, FileTree, SourceReader};
 use crate::{
     BuildError, BuildRequest, Environment, Role, Selection, Source, data, encoding, executable,
-    graders, harness, overlay, packages, rules, scripted, watched,
+    graders, harness, options, overlay, packages, rules, scripted, watched,
 };
 
 /// How much of one program's text a report holds.
@@ -155,8 +155,12 @@ impl Sources {
             })?;
             key = key.with_path(name).with(contents);
         }
+        if !draft.compiler_options.is_empty() {
+            key = key.with_debug(&draft.compiler_options);
+        }
         let (paths_read, paths_missed) = Default::default();
-        let is_standard = watched::keeps_to_standard_library(&draft);
+        let is_standard =
+            draft.compiler_options.is_empty() && watched::keeps_to_standard_library(&draft);
         Ok(Self { draft, own, paths_read, paths_missed, is_standard, digest: key.finish() })
     }
 }
@@ -233,16 +237,22 @@ impl Gathering<'_> {
                     .collect::<Result<_, BuildError>>()?,
             };
             if building.scripted.contains(path) {
+                if let (Source::Files(given), true) = (request.source, building.keeps_files) {
+                    files.clone_from(given);
+                }
                 rules::fill_constants(&mut files, &building.constants)?;
                 return Sources::seal(scripted::draft(files.clone(), languages)?, files);
             }
             let mut draft = self.folder_draft(files)?;
-            if matches!(request.source, Source::Files(_)) {
+            if let Source::Files(given) = request.source {
                 let data = draft
                     .files
                     .keys()
                     .filter(|name| **name != draft.entry && !draft.language.is_source(name));
                 draft.named_data = data.cloned().collect();
+                if building.keeps_files {
+                    options::keep_files(&mut draft, given);
+                }
             }
             (draft, path)
         };
@@ -251,6 +261,7 @@ impl Gathering<'_> {
                 rules::choose_python(&mut draft, languages)?;
             }
             rules::admit(&draft, building)?;
+            draft.compiler_options.clone_from(&building.compiler_options);
         }
         let mut own = draft.files.clone();
         if request.role != Role::Submission && matches!(request.source, Source::Path(_)) {

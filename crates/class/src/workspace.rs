@@ -141,7 +141,7 @@ impl Workspace {
         problems.next().map(|folder| ProblemPlace::at(&folder))
     }
 
-    pub(crate) fn problem_with_id(&self, id: &str) -> Option<&ProblemPlace> {
+    pub fn problem_with_id(&self, id: &str) -> Option<&ProblemPlace> {
         let folded = id.to_lowercase();
         let exact = self.problems.iter().find(|place| place.id == id);
         exact.or_else(|| self.problems.iter().find(|place| place.id.to_lowercase() == folded))

@@ -9,6 +9,7 @@ mod request;
 mod server;
 mod task;
 
+pub use axum::http::StatusCode;
 pub use create::{Placed, Template, place};
 pub use request::Refusal;
 pub use server::{Arrival, Server};

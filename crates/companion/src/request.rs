@@ -1,15 +1,22 @@
 //! Decides from a request's head whether it may have come from the extension.
 
+use std::time::Duration;
+
+use axum::body::Bytes;
+use axum::extract::Request;
+use axum::http::{Method, StatusCode};
+use judge_http::{BadHead, BodyError, LONGEST_HEAD, host_name, read_body};
 use judge_model::ByteSize;
 
-const MAX_HEAD: usize = 32 << 10;
+/// For a head, and again for its body.
+pub const PATIENCE: Duration = Duration::from_secs(5);
 const MAX_BODY: ByteSize = ByteSize::mib(16);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, thiserror::Error)]
 pub enum Refusal {
     #[error("it is not HTTP")]
     Malformed,
-    #[error("its headers are over the limit of {} KiB", MAX_HEAD >> 10)]
+    #[error("its headers are over the limit of {} KiB", LONGEST_HEAD >> 10)]
     LongHead,
     #[error("it comes from a web page, and not from a browser extension")]
     WebOrigin,
@@ -28,41 +35,48 @@ pub enum Refusal {
 }
 
 impl Refusal {
-    pub fn status(self) -> &'static str {
+    pub fn status(self) -> StatusCode {
         match self {
-            Self::Malformed => "400 Bad Request",
-            Self::WebOrigin | Self::ForeignHost | Self::NotPost => "403 Forbidden",
-            Self::Unfinished => "408 Request Timeout",
-            Self::NoLength => "411 Length Required",
-            Self::LongBody => "413 Content Too Large",
-            Self::NotJson => "415 Unsupported Media Type",
-            Self::LongHead => "431 Request Header Fields Too Large",
+            Self::Malformed => StatusCode::BAD_REQUEST,
+            Self::WebOrigin | Self::ForeignHost | Self::NotPost => StatusCode::FORBIDDEN,
+            Self::Unfinished => StatusCode::REQUEST_TIMEOUT,
+            Self::NoLength => StatusCode::LENGTH_REQUIRED,
+            Self::LongBody => StatusCode::PAYLOAD_TOO_LARGE,
+            Self::NotJson => StatusCode::UNSUPPORTED_MEDIA_TYPE,
+            Self::LongHead => StatusCode::REQUEST_HEADER_FIELDS_TOO_LARGE,
         }
     }
 }
 
-/// The body, once all of it has been received. A request is refused as soon as its head allows.
-pub fn body(received: &[u8]) -> Result<Option<&[u8]>, Refusal> {
-    let mut headers = [httparse::EMPTY_HEADER; 100];
-    let mut request = httparse::Request::new(&mut headers);
-    match request.parse(&received[..received.len().min(MAX_HEAD)]) {
-        Ok(httparse::Status::Complete(head)) => Ok(received[head..].get(..body_length(&request)?)),
-        Ok(httparse::Status::Partial) if received.len() < MAX_HEAD => Ok(None),
-        Ok(httparse::Status::Partial) | Err(httparse::Error::TooManyHeaders) => {
-            Err(Refusal::LongHead)
+impl From<BadHead> for Refusal {
+    fn from(head: BadHead) -> Self {
+        match head {
+            BadHead::Malformed => Self::Malformed,
+            BadHead::TooLong => Self::LongHead,
+            BadHead::Unfinished => Self::Unfinished,
         }
-        Err(_) => Err(Refusal::Malformed),
     }
 }
 
-/// Checks the head. A browser puts an Origin on every POST, and sends JSON to another
+/// A request is refused as soon as its head allows.
+pub async fn body(request: Request) -> Result<Bytes, Refusal> {
+    check_head(&request)?;
+    read_body(request.into_body(), MAX_BODY, PATIENCE).await.map_err(|error| match error {
+        BodyError::TooLong(_) => Refusal::LongBody,
+        BodyError::TooSlow(_) | BodyError::Broken => Refusal::Unfinished,
+    })
+}
+
+/// A browser puts an Origin on every POST, and sends JSON to another
 /// origin only after a preflight, which is never granted. A page that has pointed its own name at
 /// loopback needs no preflight, but that name is in Host.
-fn body_length(request: &httparse::Request) -> Result<usize, Refusal> {
+fn check_head(request: &Request) -> Result<(), Refusal> {
     let header = |name: &str| {
-        let mut found = request.headers.iter().filter(|it| it.name.eq_ignore_ascii_case(name));
+        let mut found = request.headers().get_all(name).iter();
         match (found.next(), found.next()) {
-            (only, None) => Ok(only.map(|it| String::from_utf8_lossy(it.value).to_lowercase())),
+            (only, None) => {
+                Ok(only.map(|it| String::from_utf8_lossy(it.as_bytes()).to_lowercase()))
+            }
             _ => Err(Refusal::Malformed),
         }
     };
@@ -76,24 +90,15 @@ fn body_length(request: &httparse::Request) -> Result<usize, Refusal> {
     if !header("host")?.is_some_and(|host| is_loopback(&host)) {
         return Err(Refusal::ForeignHost);
     }
-    if (request.method, request.path) != (Some("POST"), Some("/")) {
+    if request.method() != Method::POST || request.uri() != "/" {
         return Err(Refusal::NotPost);
     }
     if !header("content-type")?.is_some_and(|kind| is_json(&kind)) {
         return Err(Refusal::NotJson);
     }
-    let (Some(length), None) = (header("content-length")?, header("transfer-encoding")?) else {
-        return Err(Refusal::NoLength);
-    };
-    match length.parse::<u64>() {
-        Ok(length) if length <= MAX_BODY.0 => Ok(length as usize),
-        Ok(_) => Err(Refusal::LongBody),
-        Err(_) => Err(Refusal::Malformed),
-    }
+    header("content-length")?.map(drop).ok_or(Refusal::NoLength)
 }
 
-/// With any port, since `ssh -L` may have changed it.
 fn is_loopback(host: &str) -> bool {
-    let name = host.rsplit_once(':').filter(|(_, port)| port.parse::<u16>().is_ok());
-    ["localhost", "127.0.0.1", "[::1]"].contains(&name.map_or(host, |(name, _)| name))
+    ["localhost", "127.0.0.1", "[::1]"].contains(&host_name(host))
 }

@@ -1,115 +1,96 @@
-//! A loopback HTTP server on one thread. No socket is ever waited on alone, so no client holds up another.
+//! A loopback HTTP server, which hands each request to the thread that owns it.
 
-use std::collections::VecDeque;
-use std::io::{self, ErrorKind, Read, Write};
-use std::net::{Ipv4Addr, Ipv6Addr, Shutdown, TcpListener, TcpStream};
-use std::time::{Duration, Instant};
+use std::io::{self, ErrorKind};
+use std::net::{Ipv4Addr, Ipv6Addr};
+use std::sync::Arc;
+use std::time::Duration;
 
-use rustix::event::{PollFd, PollFlags, Timespec, poll};
-use rustix::io::Errno;
+use axum::Router;
+use axum::body::Bytes;
+use axum::extract::Request;
+use axum::http::StatusCode;
+use judge_http::{Settings, bind, serve};
+use tokio::net::TcpListener;
+use tokio::runtime::Runtime;
+use tokio::sync::{mpsc, oneshot, watch};
+use tokio::task::JoinHandle;
+use tokio::time::timeout;
 
-use crate::request::{self, Refusal};
+use crate::request::{self, PATIENCE, Refusal};
 
-/// Past this, the oldest connection makes room.
 const MAX_CONNECTIONS: usize = 32;
-const CONNECTION_TIMEOUT: Duration = Duration::from_secs(5);
-const POLL_TIMEOUT: Timespec = Timespec { tv_sec: 0, tv_nsec: 200_000_000 };
+const TURN: Duration = Duration::from_millis(200);
 
 pub struct Server {
-    listeners: Vec<TcpListener>,
-    /// Oldest first.
-    connections: VecDeque<Connection>,
+    runtime: Runtime,
+    arrivals: mpsc::Receiver<(Arrival, oneshot::Sender<StatusCode>)>,
+    stop: watch::Sender<bool>,
+    serving: JoinHandle<()>,
     pub port: u16,
 }
 
-pub enum Arrival<'a> {
-    Body(&'a [u8]),
+pub enum Arrival {
+    Body(Bytes),
     Refused(Refusal),
 }
 
-struct Connection {
-    stream: TcpStream,
-    deadline: Instant,
-    /// `None` once answered. It is still read, since closing with unread data would cancel the answer.
-    received: Option<Vec<u8>>,
-}
-
 impl Server {
-    /// A browser may take `localhost` for either address, so both are bound where the host has both.
     pub fn bind(wanted: u16) -> io::Result<Self> {
-        let mut retries = if wanted == 0 { 10 } else { 0 };
-        loop {
-            let first = TcpListener::bind((Ipv4Addr::LOCALHOST, wanted))?;
-            let port = first.local_addr()?.port();
-            match TcpListener::bind((Ipv6Addr::LOCALHOST, port)) {
-                Err(error) if error.kind() == ErrorKind::AddrInUse => match retries {
-                    0 => return Err(error),
-                    _ => retries -= 1,
-                },
-                second => {
-                    let listeners: Vec<_> = [first].into_iter().chain(second).collect();
-                    listeners.iter().try_for_each(|listener| listener.set_nonblocking(true))?;
-                    return Ok(Self { listeners, connections: VecDeque::new(), port });
-                }
-            }
-        }
-    }
-
-    /// Waits a moment, and serves what has come. `handle` gives the status line of each answer.
-    pub fn turn(&mut self, mut handle: impl FnMut(Arrival) -> &'static str) -> io::Result<()> {
-        let listeners = self.listeners.iter().map(|it| PollFd::new(it, PollFlags::IN));
-        let streams = self.connections.iter().map(|it| PollFd::new(&it.stream, PollFlags::IN));
-        match poll(&mut listeners.chain(streams).collect::<Vec<_>>(), Some(&POLL_TIMEOUT)) {
-            Ok(_) | Err(Errno::INTR) => {}
-            Err(error) => return Err(error.into()),
-        }
-        for listener in &self.listeners {
-            let stream = match listener.accept() {
-                Ok((stream, _)) => stream,
-                Err(error) if is_transient(&error) => continue,
-                Err(error) => return Err(error),
-            };
-            stream.set_nonblocking(true)?;
-            if self.connections.len() == MAX_CONNECTIONS {
-                self.connections.pop_front();
-            }
-            let deadline = Instant::now() + CONNECTION_TIMEOUT;
-            self.connections.push_back(Connection { stream, deadline, received: Some(Vec::new()) });
-        }
-        self.connections.retain_mut(|connection| connection.advance(&mut handle));
-        Ok(())
-    }
-}
-
-impl Connection {
-    /// Returns whether it stays open.
-    fn advance(&mut self, handle: &mut impl FnMut(Arrival) -> &'static str) -> bool {
-        const MAX_READ: u64 = 1 << 20;
-        let mut discarded = Vec::new();
-        let buffer = self.received.as_mut().unwrap_or(&mut discarded);
-        let has_more = match (&self.stream).take(MAX_READ).read_to_end(buffer) {
-            Ok(count) => count as u64 == MAX_READ,
-            Err(error) => error.kind() == ErrorKind::WouldBlock,
+        let runtime =
+            tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build()?;
+        let listeners = runtime.block_on(async { on_loopback(wanted) })?;
+        let port = listeners[0].local_addr()?.port();
+        let (hand_on, arrivals) = mpsc::channel(MAX_CONNECTIONS);
+        let report = hand_on.clone();
+        let settings = Settings {
+            connections: MAX_CONNECTIONS,
+            patience: PATIENCE,
+            keep_alive: false,
+            on_bad_head: Arc::new(move |head| {
+                let _ = report.try_send((Arrival::Refused(head.into()), oneshot::channel().0));
+            }),
         };
-        let stays = has_more && Instant::now() < self.deadline;
-        // Browsers open connections ahead of need, and may never use them.
-        let Some(received) = self.received.as_ref().filter(|bytes| !bytes.is_empty()) else {
-            return stays;
-        };
-        let status = handle(match request::body(received) {
-            Ok(Some(body)) => Arrival::Body(body),
-            Ok(None) if stays => return true,
-            Ok(None) => Arrival::Refused(Refusal::Unfinished),
-            Err(refusal) => Arrival::Refused(refusal),
+        let router = Router::new().fallback(async move |request: Request| {
+            let arrival = request::body(request).await.map_or_else(Arrival::Refused, Arrival::Body);
+            let (answer, status) = oneshot::channel();
+            let _ = hand_on.send((arrival, answer)).await;
+            status.await.unwrap_or(StatusCode::SERVICE_UNAVAILABLE)
         });
-        self.received = None;
-        // The extension waits only half a second for this, and ignores it.
-        let answer = format!("HTTP/1.1 {status}\r\nContent-Length: 0\r\nConnection: close\r\n\r\n");
-        let sent = self.stream.write_all(answer.as_bytes());
-        sent.and_then(|()| self.stream.shutdown(Shutdown::Write)).is_ok() && stays
+        let (stop, stopped) = watch::channel(false);
+        let serving = runtime.spawn(serve(listeners, router, settings, stopped));
+        Ok(Self { runtime, arrivals, stop, serving, port })
+    }
+
+    /// Waits a moment for a request. `handle` gives the status of its answer.
+    pub fn turn(&mut self, handle: impl FnOnce(Arrival) -> StatusCode) {
+        let next = self.runtime.block_on(async { timeout(TURN, self.arrivals.recv()).await });
+        if let Ok(Some((arrival, answer))) = next {
+            let _ = answer.send(handle(arrival));
+        }
     }
 }
 
-fn is_transient(error: &io::Error) -> bool {
-    matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::ConnectionAborted)
+impl Drop for Server {
+    /// The last answer may still be on its way.
+    fn drop(&mut self) {
+        self.stop.send_replace(true);
+        self.arrivals.close();
+        while self.arrivals.try_recv().is_ok() {}
+        let _ = self.runtime.block_on(async { timeout(PATIENCE, &mut self.serving).await });
+    }
+}
+
+/// A browser may take `localhost` for either address, so both are bound where the host has both.
+fn on_loopback(wanted: u16) -> io::Result<Vec<TcpListener>> {
+    let mut retries = if wanted == 0 { 10 } else { 0 };
+    loop {
+        let first = bind((Ipv4Addr::LOCALHOST, wanted).into())?;
+        match bind((Ipv6Addr::LOCALHOST, first.local_addr()?.port()).into()) {
+            Err(error) if error.kind() == ErrorKind::AddrInUse => match retries {
+                0 => return Err(error),
+                _ => retries -= 1,
+            },
+            second => return Ok([first].into_iter().chain(second).collect()),
+        }
+    }
 }

@@ -66,6 +66,7 @@ pub fn execute(
         }
     };
     Ok(Execution {
+        captured: None,
         stdout: Some(run.file(PRINTED_FILE).cloned().unwrap_or_default()),
         stderr: program.without_cache_paths(&[run.stderr, jury_run.stderr].concat()),
         outcome: run.outcome,

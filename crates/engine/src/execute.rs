@@ -3,13 +3,14 @@
 use judge_build::Program;
 use judge_files::Blob;
 use judge_model::{
-    DialogueLine, JuryRole, Limit, Limits, Outcome, Referee, RunFailure, Setup, Task, Verdict,
+    Captured, DialogueLine, JuryRole, Limit, Limits, Outcome, Referee, RunFailure, Setup, Task,
+    Verdict,
 };
 use judge_sandbox::{Conversation, Finished, Recording, RunSpec, Screen, UserStreams};
 
 use crate::assessment::Assessment;
 use crate::checker::{self, CheckerInput, Precedence, ProtocolError, Ruling};
-use crate::{Context, Fault, asserts, function, unit_tests};
+use crate::{Context, Fault, asserts, function, invocation, unit_tests};
 
 #[derive(Clone, Copy, Debug)]
 pub struct RunOptions {
@@ -31,6 +32,7 @@ pub struct Execution {
     pub stderr: Vec<u8>,
     /// Where it is not what is judged.
     pub stdout: Option<Blob>,
+    pub captured: Option<Box<Captured>>,
     pub dialogue: Vec<DialogueLine>,
     pub transcript: Blob,
     pub end: End,
@@ -130,12 +132,15 @@ fn run_alone(
 ) -> Result<Execution, Fault> {
     let task = &context.problem().task;
     task.signature().inspect(|_| function::ask_for_result(&mut spec));
+    let invoked = context.problem().invocation.as_ref();
+    invoked.inspect(|it| invocation::adjust(it, &mut spec));
     let run =
         fairly(&mut spec, |spec| context.builder.run_program(program, spec), |run| &run.outcome)?;
     let (failure, stdout) = (
         own_failure(context, program, &run, spec.limits)?,
         (task.signature().is_some() || setup.reported_output.is_some()).then(|| run.stdout.clone()),
     );
+    let captured = invoked.map(|_| invocation::capture(program, &spec, &run)).transpose()?;
     let end = match (task.signature(), failure, &task.files().output) {
         (Some(signature), failure, _) => function::end(signature, &spec.stdin, &run, failure)?,
         (_, Some(failure), _) => failure.into(),
@@ -154,7 +159,17 @@ fn run_alone(
         (program.without_cache_paths(&run.stderr), Vec::new(), Blob::default());
     let (outcome, reran_alone) = (run.outcome, spec.alone);
     let shortage = run.shortage;
-    Ok(Execution { outcome, reran_alone, shortage, stdout, stderr, dialogue, transcript, end })
+    Ok(Execution {
+        outcome,
+        reran_alone,
+        shortage,
+        stdout,
+        captured,
+        stderr,
+        dialogue,
+        transcript,
+        end,
+    })
 }
 
 fn converse(
@@ -218,6 +233,7 @@ fn converse(
         reran_alone,
         shortage,
         stdout: None,
+        captured: None,
         stderr,
         dialogue,
         transcript,

@@ -59,6 +59,8 @@ struct Shared {
     ended: Condvar,
 }
 
+type Listener = Box<dyn Fn(&Event) + Send>;
+
 #[derive(Default)]
 struct State {
     events: Vec<Event>,
@@ -66,6 +68,7 @@ struct State {
     /// Until it is waited for.
     end: Option<Box<Result<Graded, JobError>>>,
     on_end: Option<Box<dyn FnOnce() + Send>>,
+    on_event: Option<Listener>,
 }
 
 /// Dropping it cancels the job.
@@ -126,6 +129,13 @@ impl Handle {
         (0..).map_while(next).fuse()
     }
 
+    /// Calls `then`, which must not wait, with each event from the start.
+    pub fn on_event(&self, then: impl Fn(&Event) + Send + 'static) {
+        let mut state = self.shared.state.lock();
+        state.events.iter().for_each(&then);
+        state.on_event = Some(Box::new(then));
+    }
+
     /// Calls `then`, which must not wait, as soon as the job has ended.
     pub fn on_end(&self, then: impl FnOnce() + Send + 'static) {
         let mut state = self.shared.state.lock();
@@ -152,7 +162,10 @@ impl Drop for Handle {
 
 impl Reporter {
     pub fn tell(&self, event: Event) {
-        self.shared.state.lock().events.push(event);
+        let mut state = self.shared.state.lock();
+        state.on_event.iter().for_each(|then| then(&event));
+        state.events.push(event);
+        drop(state);
         self.shared.grown.notify_all();
     }
 

@@ -15,8 +15,8 @@ use crate::test_run::{Solution, limits_for};
 use crate::totals::{blank_result, unbuilt};
 use crate::unit_tests::check_with_samples;
 use crate::{
-    Context, Event, Handle, Outputs, RunOptions, ScoreSkipping, SkipPolicy, Submission,
-    SubmitOptions,
+    Context, Event, Handle, Outputs, RunOptions, ScoreSkipping, SkipPolicy, StoredResults,
+    Submission, SubmitOptions,
 };
 
 /// What only a judge on this machine can be asked for.
@@ -47,6 +47,7 @@ pub fn submit(
     let SubmitOptions { client, priority, handed_in, .. } = options;
     let handed_in = handed_in.unwrap_or_else(Instant::now);
     let ticket = parent.resources.scheduler.ticket(client, priority, parent.cancel().child());
+    let ticket = if options.takes_turns { ticket.taking_turns() } else { ticket };
     let context =
         Context::new(parent.resources.clone(), parent.prepared.clone(), ticket.clone(), handed_in);
     let scheme = &context.snapshot().scheme;
@@ -111,7 +112,10 @@ fn start(
     let earlier_runs = local.earlier_runs.into_iter().filter(fits);
     let plan = Plan {
         run: RunOptions { limits, recording },
-        stored_results: options.stored_results,
+        stored_results: match context.problem().invocation {
+            Some(_) => StoredResults::Ignored,
+            None => options.stored_results,
+        },
         earlier_runs: earlier_runs.map(|run| (run.name.clone(), run)).collect(),
         // As many as a report shows in full.
         dialogues: match (local.time_factor, local.role) {

@@ -19,6 +19,7 @@ mod function;
 mod generators;
 mod grader_faults;
 mod handle;
+mod invocation;
 mod job;
 mod judge;
 mod loading;

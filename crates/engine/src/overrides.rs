@@ -5,8 +5,8 @@ use std::sync::Arc;
 use judge_formats::test_matcher;
 use judge_model::function::Signature;
 use judge_model::{
-    ByteSize, Check, Comparison, Diagnostic, Mode, NamedPath, Points, Problem, Prompts, Protocol,
-    Referee, Setup, StatedLimits, Task,
+    ByteSize, Check, Comparison, Diagnostic, Invocation, Mode, NamedPath, Points, Problem, Prompts,
+    Protocol, Referee, Setup, StatedLimits, Task,
 };
 use serde::{Deserialize, Serialize};
 
@@ -30,6 +30,8 @@ pub struct Overrides {
     pub unanswered: Vec<usize>,
     /// Patterns for the names of the tests to keep; with none, all are kept.
     pub only: Vec<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub invocation: Option<Invocation>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -81,6 +83,7 @@ impl Overrides {
     ) -> Result<(), Diagnostic> {
         self.replace_limits(problem);
         self.report_outputs(problem);
+        self.invocation.iter().for_each(|it| crate::invocation::apply(it, problem));
         if !self.references.is_empty() {
             problem.references = self.references.clone();
         }

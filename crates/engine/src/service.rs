@@ -40,6 +40,8 @@ pub struct SubmitOptions {
     pub client: ClientId,
     /// Its result is wanted as soon as it is there, whatever earlier jobs do.
     pub out_of_turn: bool,
+    /// It alternates, step by step, with its client's other such jobs, in place of waiting for the older ones.
+    pub takes_turns: bool,
     /// When it was handed in, if it has waited since. Jobs from one moment share a look at the host's files.
     pub handed_in: Option<std::time::Instant>,
 }

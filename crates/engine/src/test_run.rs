@@ -199,6 +199,7 @@ fn note(program: &Program, execution: &mut Execution, run: &mut TestRun) {
         Ending::Exited(code) => (Some(code), None),
         Ending::Signalled(signal) => (None, Some(signal)),
     };
+    result.captured = execution.captured.take();
     result.reruns += u32::from(execution.reran_alone);
     run.was_killed =
         execution.outcome.ending == Ending::Signalled(rustix::process::Signal::KILL.as_raw());

@@ -35,6 +35,10 @@ pub struct Building {
     /// For a solution's own files together.
     pub code_limit: Option<ByteSize>,
     pub constants: Constants,
+    /// Added to the command that compiles a solution.
+    pub compiler_options: Vec<String>,
+    /// All the files that a job lists are in the program's folder, byte for byte.
+    pub keeps_files: bool,
 }
 
 /// Values for `{{name}}` in the programs below `folder`.

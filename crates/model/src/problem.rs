@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use crate::{
-    Building, Call, Check, Expectation, Limits, NamedPath, Points, Record, Referee, Scoring, Setup,
-    StatedLimits, Task, Test, TestSource, TimeRule, ValidatorTest,
+    Building, Call, Check, Expectation, Invocation, Limits, NamedPath, Points, Record, Referee,
+    Scoring, Setup, StatedLimits, Task, Test, TestSource, TimeRule, ValidatorTest,
 };
 
 #[derive(Clone, Debug, Default)]
@@ -43,6 +43,8 @@ pub struct Problem {
     pub stress: Option<Stress>,
     pub expectations: Vec<Expectation>,
     pub record: Record,
+    /// Its solution is only run.
+    pub invocation: Option<Invocation>,
 }
 
 impl Problem {

@@ -54,6 +54,7 @@ impl Problem {
             id: _,
             title: _,
             tests_left_out: _,
+            invocation: _,
             passed_over: _,
             lower_is_better: _,
             folder: _,

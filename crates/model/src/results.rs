@@ -8,8 +8,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Accounting, Adjustment, Arrival, AuditSummary, Diagnostic, DiffLine, FindingSummary, Grade,
-    Isolation, Mismatch, Moment, Round, Verdict,
+    Accounting, Adjustment, Arrival, AuditSummary, Captured, Diagnostic, DiffLine, FindingSummary,
+    Grade, Isolation, Mismatch, Moment, Round, Verdict,
 };
 
 /// Fields may be added within a schema; none is removed or changes its meaning.
@@ -290,6 +290,10 @@ pub struct TestResult {
     pub mismatch: Option<Mismatch>,
     /// Kept only for failures.
     pub evidence: Option<Box<Evidence>>,
+    /// Under an [`Invocation`](crate::Invocation), so in no report.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(skip)]
+    pub captured: Option<Box<Captured>>,
 }
 
 impl TestResult {

@@ -31,7 +31,11 @@ pub fn run(container: &Container, spec: &RunSpec) -> Result<Finished, ContainerE
     if written > spec.limits.output.0 {
         stdout.set_len(spec.limits.output.0)?;
     }
-    Ok(Finished { stdout: Blob::from_file(stdout)?, ..run.finish(report, written)? })
+    let stdout = Blob::from_file(stdout)?;
+    if spec.merges_stderr {
+        run.stderr.keep(&stdout.to_vec()?);
+    }
+    Ok(Finished { stdout, ..run.finish(report, written)? })
 }
 
 pub struct ActiveRun<'a> {
@@ -70,7 +74,8 @@ impl<'a> ActiveRun<'a> {
             is_attended: streams.len() > 2,
             is_warm: container.is_warm,
         };
-        let errors = streams.get(2).copied().unwrap_or(stderr.writer.as_fd());
+        let usual = if spec.merges_stderr { streams[1] } else { stderr.writer.as_fd() };
+        let errors = streams.get(2).copied().unwrap_or(usual);
         container.send(&Order::Run(request), &[streams[0], streams[1], errors])?;
         let mut scratch = None;
         if shares_scratch {

@@ -37,6 +37,8 @@ pub struct RunSpec {
     /// Files or folders to bring back from the scratch folder.
     pub collect: Vec<PathBuf>,
     pub stdin: Blob,
+    /// Its stderr goes into its stdout, and counts as that. [`Finished::stderr`] then tells of both.
+    pub merges_stderr: bool,
     pub limits: Limits,
     /// `None` lets the stack grow past the memory limit.
     pub stack: Option<ByteSize>,
@@ -68,6 +70,7 @@ impl RunSpec {
             folders: Vec::new(),
             collect: Vec::new(),
             stdin: Blob::default(),
+            merges_stderr: false,
             limits,
             stack: None,
             is_solution: false,

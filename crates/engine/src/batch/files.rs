@@ -1,9 +1,8 @@
 //! The source of a job, with the files that come with it.
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use judge_build::{FileTree, Source};
+use judge_build::FileTree;
 
 const LONGEST_NAME: usize = 1000;
 /// What file systems take for one part of a path.
@@ -12,42 +11,41 @@ const LONGEST_PART: usize = 255;
 #[derive(Debug, thiserror::Error)]
 pub enum FilesError {
     #[error(
-        "`files`: {0:?} is not a relative name such as \"data/words.txt\", no part of which starts with a dot"
+        "{0:?} is not a relative name such as \"data/words.txt\", no part of which starts with a dot"
     )]
     Name(String),
-    #[error(
-        "`files`: a name is over the limit of {LONGEST_NAME} bytes, or of {LONGEST_PART} for a part"
-    )]
+    #[error("a name is over the limit of {LONGEST_NAME} bytes, or of {LONGEST_PART} for a part")]
     LongName,
-    #[error("`files`: {0:?} is the name that `source` has")]
+    #[error("{0:?} is the name that `source` has")]
     Taken(PathBuf),
-    #[error("`files`: {0:?} would be both a file and a folder")]
+    #[error("{0:?} would be both a file and a folder")]
     Folder(PathBuf),
 }
 
-pub fn source(
+pub fn file_tree(
     main: PathBuf,
-    text: String,
-    others: BTreeMap<String, String>,
-) -> Result<Source, FilesError> {
-    let mut files = FileTree::from([(main, text.into_bytes().into())]);
-    for (name, text) in others {
-        if name.len() > LONGEST_NAME || name.split('/').any(|part| part.len() > LONGEST_PART) {
-            return Err(FilesError::LongName);
-        }
-        let is_plain = |part: &str| {
-            !(part.is_empty() || part.starts_with('.') || part.contains(char::is_control))
-        };
-        if !name.split('/').all(is_plain) {
-            return Err(FilesError::Name(name));
-        }
-        if files.insert((&name).into(), text.into_bytes().into()).is_some() {
+    source: Vec<u8>,
+    others: impl IntoIterator<Item = (String, Vec<u8>)>,
+) -> Result<FileTree, FilesError> {
+    let mut files = FileTree::from([(main, source.into())]);
+    for (name, contents) in others {
+        check_name(&name)?;
+        if files.insert((&name).into(), contents.into()).is_some() {
             return Err(FilesError::Taken(name.into()));
         }
     }
     let mut folders = files.keys().filter_map(|name| name.parent()).flat_map(Path::ancestors);
     match folders.find(|folder| files.contains_key(*folder)) {
         Some(both) => Err(FilesError::Folder(both.into())),
-        None => Ok(Source::Files(files)),
+        None => Ok(files),
     }
+}
+
+pub fn check_name(name: &str) -> Result<(), FilesError> {
+    if name.len() > LONGEST_NAME || name.split('/').any(|part| part.len() > LONGEST_PART) {
+        return Err(FilesError::LongName);
+    }
+    let is_plain =
+        |part: &str| !(part.is_empty() || part.starts_with('.') || part.contains(char::is_control));
+    if name.split('/').all(is_plain) { Ok(()) } else { Err(FilesError::Name(name.into())) }
 }

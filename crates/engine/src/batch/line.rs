@@ -3,13 +3,16 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use judge_build::{Languages, UnknownLanguage};
+use judge_build::{Languages, Source, UnknownLanguage};
 use judge_files::{Blob, Size, Time, stated_limits};
 use judge_formats::MAX_TESTS;
 use judge_model::{
-    Diagnostic, Mode, Prompts, SubmissionResult, ValueError, Verdict, checked_tolerance,
+    ByteSize, Diagnostic, Mode, Prompts, SubmissionResult, ValueError, Verdict, WrittenTime,
+    checked_tolerance,
 };
-use serde::{Deserialize, Serialize};
+use schemars::JsonSchema;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
 use serde_json::value::RawValue;
 
@@ -19,33 +22,58 @@ use crate::{ComparisonChange, Overrides, ProblemSource, Submission};
 /// Any JSON value, which is given back as it was written.
 pub type Id = Box<RawValue>;
 
-#[derive(Deserialize)]
+/// A program, and what to judge it on: one of `problem`, `tests` and `asserts`.
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-struct Document {
-    id: Id,
+#[schemars(rename = "NewJob")]
+pub struct Document {
+    /// Any value. It comes back as it was written.
+    #[serde(default, deserialize_with = "even_null")]
+    #[schemars(with = "Value")]
+    id: Option<Id>,
     language: String,
     source: String,
+    /// Name to text: further sources, or data in the program's folder.
     #[serde(default)]
     files: BTreeMap<String, String>,
+    /// The id of a problem in the workspace.
     problem: Option<PathBuf>,
+    #[schemars(length(min = 1))]
     tests: Option<Vec<InlineTest>>,
+    /// A signature, or just a name. Each input then holds its arguments, and each output its result.
     function: Option<String>,
+    /// Python code that uses the solution, and must run to its end.
     asserts: Option<String>,
-    time_limit: Option<Time>,
-    memory_limit: Option<Size>,
-    output_limit: Option<Size>,
+    #[schemars(with = "Option<WrittenTime>")]
+    time_limit: Option<Value>,
+    #[schemars(with = "Option<ByteSize>")]
+    memory_limit: Option<Value>,
+    #[schemars(with = "Option<ByteSize>")]
+    output_limit: Option<Value>,
     compare: Option<Compare>,
 }
 
-#[derive(Deserialize)]
+fn even_null<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Id>, D::Error> {
+    Id::deserialize(deserializer).map(Some)
+}
+
+fn limit<T: DeserializeOwned>(
+    key: &'static str,
+    value: Option<Value>,
+) -> Result<Option<T>, LineError> {
+    value.map(T::deserialize).transpose().map_err(|cause| LineError::Limit(key, cause))
+}
+
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, expecting = "an object with `input` and `output`")]
 struct InlineTest {
     #[serde(default)]
     input: String,
+    /// Without it the program is run, and what it prints is reported.
     output: Option<String>,
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields, expecting = r#"an object such as {"mode": "exact"}"#)]
 struct Compare {
     mode: Option<Mode>,
@@ -58,7 +86,7 @@ struct Compare {
 }
 
 pub struct Job {
-    pub id: Id,
+    pub id: Option<Id>,
     pub submission: Submission,
     pub problem: ProblemSource,
     pub overrides: Overrides,
@@ -75,6 +103,10 @@ pub enum LineError {
     NotAnObject,
     #[error("{}", .0.to_string().replace(" at line 1 column ", " at column "))]
     Json(#[from] serde_json::Error),
+    #[error("missing field `id`")]
+    NoId,
+    #[error("`{0}`: {1}")]
+    Limit(&'static str, serde_json::Error),
     #[error("a job needs either `problem` or `tests`, or else `asserts`")]
     NoProblem,
     #[error("`asserts` takes the place of `problem`, `tests` and `function`")]
@@ -89,7 +121,7 @@ pub enum LineError {
     Problem(#[from] Diagnostic),
     #[error(transparent)]
     Language(#[from] UnknownLanguage),
-    #[error(transparent)]
+    #[error("`files`: {0}")]
     Files(#[from] FilesError),
     #[error(transparent)]
     Value(#[from] ValueError),
@@ -150,10 +182,18 @@ impl Job {
             id, language, source, time_limit, memory_limit, output_limit, compare, ..
         } = document;
         let language = languages.canonical_name(&language)?.to_owned();
-        let source = files::source(languages.file_name_for(&language)?, source, document.files)?;
-        let label = serde_json::from_str(id.get()).unwrap_or_else(|_| id.get().to_owned());
+        let others = document.files.into_iter().map(|(name, text)| (name, text.into_bytes()));
+        let main = languages.file_name_for(&language)?;
+        let source = Source::Files(files::file_tree(main, source.into_bytes(), others)?);
+        let written = id.as_deref().map_or("", RawValue::get);
+        let label = serde_json::from_str(written).unwrap_or_else(|_| written.to_owned());
         let overrides = Overrides {
-            limits: stated_limits(time_limit, None, memory_limit, output_limit),
+            limits: stated_limits(
+                limit::<Time>("time_limit", time_limit)?,
+                None,
+                limit::<Size>("memory_limit", memory_limit)?,
+                limit::<Size>("output_limit", output_limit)?,
+            ),
             asserts,
             unanswered,
             function: document.function.map(|it| it.parse()).transpose()?,

@@ -10,8 +10,9 @@ use std::io::Read;
 use judge_build::Languages;
 use judge_model::{Cancel, Diagnostic, SubmissionResult};
 
-pub use self::line::Answer;
-use self::line::{FindProblem, Id, Job, LineError, id_of};
+pub use self::files::{FilesError, check_name, file_tree};
+pub use self::line::{Answer, Document, Job, LineError, id_of};
+use self::line::{FindProblem, Id};
 use self::reader::{Line, Lines};
 use crate::{
     Defaults, Graded, Handle, JobError, JudgeService, Overrides, ProblemRequest, ProblemSource,
@@ -91,6 +92,7 @@ impl Batch<'_> {
         };
         let parsed = text.map(|text| {
             Job::parse(&text, self.find_problem, self.languages)
+                .and_then(|job| if job.id.is_some() { Ok(job) } else { Err(LineError::NoId) })
                 .map_err(|error| (id_of(&text), error))
         });
         let Job { id, submission, problem, overrides } = match parsed {
@@ -98,7 +100,7 @@ impl Batch<'_> {
             Ok(Err((id, error))) => return refusal(id, error),
             Err(error) => return refusal(None, error),
         };
-        let note = Note { id: Some(id), has_own_tests: matches!(problem, ProblemSource::Tests(_)) };
+        let note = Note { id, has_own_tests: matches!(problem, ProblemSource::Tests(_)) };
         let overrides = vec![overrides, self.overrides.clone()];
         let request =
             ProblemRequest { source: problem, defaults: self.defaults.clone(), overrides };

@@ -64,7 +64,7 @@ impl Scheduler {
         cancel: Cancel,
     ) -> Ticket {
         let job = self.jobs.fetch_add(1, Ordering::Relaxed);
-        let rank = Rank { priority: Reverse(priority), is_speculative: false, job };
+        let rank = Rank { priority: Reverse(priority), is_speculative: false, turn: None, job };
         Ticket { scheduler: self.clone(), client, rank, cancel }
     }
 
@@ -89,6 +89,11 @@ impl Scheduler {
 impl Ticket {
     pub fn job(&self) -> u64 {
         self.rank.job
+    }
+
+    /// Each of its steps then goes behind those that its client has waiting.
+    pub fn taking_turns(self) -> Self {
+        Self { rank: Rank { turn: Some(0), ..self.rank }, ..self }
     }
 
     /// Runs the step in a slot when its turn comes. If the job is cancelled first, the step is dropped.

@@ -23,6 +23,8 @@ pub struct Rank {
     pub priority: Reverse<Priority>,
     /// It runs ahead of its turn, and may prove not to be needed.
     pub is_speculative: bool,
+    /// Of a job that takes turns: when the step was pushed, so that it counts for more than the job's age.
+    pub turn: Option<u64>,
     pub job: u64,
 }
 
@@ -52,6 +54,7 @@ impl<Step> Queue<Step> {
         let newcomer = Client { waiting: BTreeMap::new(), running: 0, used };
         let client = self.clients.entry(client).or_insert(newcomer);
         self.pushed += 1;
+        let rank = Rank { turn: rank.turn.and(Some(self.pushed)), ..rank };
         client.waiting.insert((rank, self.pushed), step);
     }
 
@@ -78,8 +81,12 @@ impl<Step> Queue<Step> {
     pub fn withdraw(&mut self, id: ClientId, rank: Rank) -> Vec<Step> {
         let Some(Client { waiting, .. }) = self.clients.get_mut(&id) else { return Vec::new() };
         let ranks = [false, true].map(|is_speculative| Rank { is_speculative, ..rank });
-        let own = ranks.into_iter().flat_map(|rank| waiting.range((rank, 0)..=(rank, u64::MAX)));
-        let places: Vec<_> = own.map(|(place, _)| *place).collect();
+        let own = ranks.into_iter().flat_map(|rank| {
+            let bound = |at| (Rank { turn: rank.turn.and(Some(at)), ..rank }, at);
+            waiting.range(bound(0)..=bound(u64::MAX))
+        });
+        let places = own.map(|(place, _)| *place).filter(|(found, _)| found.job == rank.job);
+        let places: Vec<_> = places.collect();
         let steps = places.iter().filter_map(|place| waiting.remove(place)).collect();
         self.forget_if_idle(id);
         steps

@@ -51,6 +51,7 @@ pub fn run_case(
         (None, None) => Assessment::new(Verdict::Ac, "", None),
     };
     Ok(Execution {
+        captured: None,
         outcome: run.outcome,
         reran_alone: case.spec.alone,
         shortage: run.shortage,
