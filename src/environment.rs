@@ -21,11 +21,8 @@ pub fn open_cache(environment: &Environment) -> Result<Cache, Diagnostic> {
     let limit = (environment.variable(CACHE_SIZE))
         .map_or(Ok(Cache::USUAL_LIMIT), |text| text.to_string_lossy().parse())
         .map_err(|cause| Diagnostic::error(format!("{CACHE_SIZE}: {cause}")))?;
-    let folder = environment.variable(CACHE_FOLDER).map(PathBuf::from).or_else(|| {
-        let stated = environment.variable("XDG_CACHE_HOME").map(PathBuf::from);
-        let usual = || Some(environment.home.as_ref()?.join(".cache"));
-        Some(stated.filter(|path| path.is_absolute()).or_else(usual)?.join("judge"))
-    });
+    let folder = environment.variable(CACHE_FOLDER).map(PathBuf::from);
+    let folder = folder.or_else(|| user_folder(environment, "XDG_CACHE_HOME", ".cache"));
     let folder = folder.ok_or_else(|| {
         Diagnostic::error(format!("there is no home folder for the cache; set {CACHE_FOLDER}"))
     })?;
@@ -35,6 +32,13 @@ pub fn open_cache(environment: &Environment) -> Result<Cache, Diagnostic> {
         ))
         .in_file(folder)
     })
+}
+
+/// Judge's, in the base folder that an XDG variable names.
+pub fn user_folder(environment: &Environment, variable: &str, in_home: &str) -> Option<PathBuf> {
+    let stated = environment.variable(variable).map(PathBuf::from);
+    let usual = || Some(environment.home.as_ref()?.join(in_home));
+    Some(stated.filter(|path| path.is_absolute()).or_else(usual)?.join("judge"))
 }
 
 pub fn sandbox_settings(policy: Policy, slots: usize, hidden: Vec<PathBuf>) -> SandboxSettings {
@@ -63,9 +67,9 @@ pub fn allow_open_files() {
     let _ = setrlimit(Resource::Nofile, Rlimit { current: limit.maximum, ..limit });
 }
 
-/// Logs go to stderr, and only if they are asked for.
-pub fn start_logging() {
-    let Ok(wanted) = std::env::var("JUDGE_LOG") else { return };
+/// Logs go to stderr, and only if they are asked for or the command has `usual` ones.
+pub fn start_logging(usual: Option<&str>) {
+    let Some(wanted) = std::env::var("JUDGE_LOG").ok().or(usual.map(Into::into)) else { return };
     match wanted.parse::<Targets>() {
         // The NATS library would log what it sends, credentials included.
         Ok(targets) => {

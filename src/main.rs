@@ -24,6 +24,7 @@ mod report_files;
 mod rules;
 mod run;
 mod scaffold;
+mod serve;
 mod session;
 mod signals;
 mod stress;
@@ -72,6 +73,8 @@ enum Command {
     Report(report::Arguments),
     /// Grade JSON Lines of jobs, and print JSON Lines of results
     Batch(batch::Arguments),
+    /// Grade jobs over HTTP, also for the clients of Judge0 and SandboxFusion
+    Serve(serve::Arguments),
     /// Take jobs from a queue, and grade them
     #[cfg(feature = "queue")]
     Worker(worker::Arguments),
@@ -101,7 +104,6 @@ enum Command {
 
 fn main() -> ExitCode {
     judge_sandbox::serve_if_helper();
-    environment::start_logging();
     environment::allow_open_files();
     let exit = match refuse_stray_url().and_then(|()| Arguments::try_parse()) {
         Ok(arguments) => run(arguments),
@@ -128,6 +130,12 @@ fn refuse_stray_url() -> Result<(), clap::Error> {
 }
 
 fn run(arguments: Arguments) -> Exit {
+    environment::start_logging(match arguments.command {
+        Command::Serve(_) if arguments.output.quiet => Some("judge_server=warn"),
+        Command::Serve(_) if arguments.output.verbose => Some("judge_server=debug"),
+        Command::Serve(_) => Some("judge_server=info"),
+        _ => None,
+    });
     let console = Console::new(&arguments.output);
     let outcome = match arguments.command {
         Command::Grade(arguments) => grade::run(&arguments, &console),
@@ -137,6 +145,7 @@ fn run(arguments: Arguments) -> Exit {
         Command::Listen(arguments) => listen::run(&arguments, &console),
         Command::Report(arguments) => report::run(&arguments, &console),
         Command::Batch(arguments) => batch::run(&arguments, &console),
+        Command::Serve(arguments) => serve::run(&arguments, &console),
         #[cfg(feature = "queue")]
         Command::Worker(arguments) => worker::run(&arguments, &console),
         Command::Gen(arguments) => generate::run(&arguments, &console),

@@ -16,10 +16,10 @@ pub struct HostOptions {
     /// Programs running at once [default: the physical cores]
     #[arg(short, long, value_name = "N", value_parser = parse_jobs)]
     pub jobs: Option<usize>,
-    /// The isolation to run programs under [default: required for grade, batch and worker, else preferred]
+    /// The isolation to run programs under [default: required for grade, batch, serve and worker, else preferred]
     #[arg(long, value_name = "POLICY", value_parser = choices::policy(), ignore_case = true)]
     pub sandbox: Option<Policy>,
-    /// Run every test again; only grade, batch, worker and verify ever reuse a stored result
+    /// Run every test again; only grade, batch, serve, worker and verify ever reuse a stored result
     #[arg(long)]
     pub fresh: bool,
 }

@@ -1,4 +1,4 @@
-//! `--queue`, for `grade` and `batch`.
+//! `--queue`, for `grade`, `batch` and `serve`.
 
 use std::path::Path;
 use std::time::Duration;

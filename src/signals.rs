@@ -16,7 +16,6 @@ pub fn interrupt() -> &'static Cancel {
 }
 
 /// In place of the first call of [`interrupt`]: SIGTERM cancels only what this returns.
-#[cfg(feature = "queue")]
 pub fn termination_apart() -> Cancel {
     INTERRUPT.get_or_init(|| cancelled_by(&[SIGINT, SIGHUP]));
     cancelled_by(&[SIGTERM])

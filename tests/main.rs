@@ -15,6 +15,7 @@ mod queue;
 mod releases;
 mod reports;
 mod sandbox;
+mod serving;
 mod shipped;
 mod support;
 mod unit_tests;

@@ -6,4 +6,5 @@ mod cluster;
 mod faults;
 mod replicas;
 mod routing;
+mod serving;
 mod unfit;

@@ -1,0 +1,215 @@
+//! One job, from its turn to its result.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::Duration;
+
+use axum::body::Bytes;
+use judge_engine::{
+    ClientId, Event, Handle, JobError, Judge, JudgeService, ProblemRequest, ProblemSource,
+    StoredResults, Submission, SubmitOptions,
+};
+use judge_model::{Diagnostic, SubmissionResult, TestResult, Verdict};
+use tokio::sync::{oneshot, watch};
+
+use super::Signals;
+use crate::token::Token;
+use crate::work::{Api, Rules, Work};
+
+/// A request up to this size is read on the thread that serves HTTP, which saves waking another.
+pub const SMALL: usize = 32 << 10;
+/// How long a server that is stopping waits for workers, which may not be there.
+const GRACE: Duration = Duration::from_secs(10);
+/// A job is run again after a disturbance, but not for ever.
+const MOST_TRIES: usize = 3;
+
+pub enum Backend {
+    Local(Judge),
+    Queue(Box<dyn Service>),
+}
+
+/// [`JudgeService`], without the type of its problems.
+pub trait Service: Send + Sync {
+    fn start(
+        &self,
+        problem: &ProblemRequest,
+        submission: Submission,
+        options: SubmitOptions,
+        warnings: &mut Vec<Diagnostic>,
+    ) -> Handle;
+}
+
+impl<S: JudgeService> Service for S {
+    fn start(
+        &self,
+        problem: &ProblemRequest,
+        submission: Submission,
+        options: SubmitOptions,
+        warnings: &mut Vec<Diagnostic>,
+    ) -> Handle {
+        self.submit_or_refuse(problem.id(), &self.prepare(problem, warnings), submission, options)
+    }
+}
+
+impl Backend {
+    pub(crate) fn local(&self) -> Option<&Judge> {
+        if let Self::Local(judge) = self { Some(judge) } else { None }
+    }
+}
+
+#[derive(Default)]
+pub struct Progress {
+    pub has_started: bool,
+    pub tests: Vec<Arc<TestResult>>,
+}
+
+pub struct Grader {
+    pub backend: Backend,
+    pub rules: Rules,
+    pub signals: Arc<Signals>,
+    pub stored_results: StoredResults,
+    pub warn: Arc<dyn Fn(Diagnostic) + Send + Sync>,
+    pub stopping: watch::Receiver<bool>,
+}
+
+pub struct Job {
+    pub api: &'static Api,
+    pub token: Token,
+    pub client: u64,
+    pub request: Bytes,
+    pub progress: watch::Sender<Progress>,
+    /// Someone may ask for its tests before it has ended.
+    pub is_watched: bool,
+}
+
+pub struct Concluded {
+    pub verdict: Verdict,
+    pub result: Vec<u8>,
+}
+
+type Conclude = Box<dyn FnOnce(SubmissionResult) -> Vec<u8> + Send>;
+
+impl Grader {
+    /// `None` if the server is stopping, and the job is to be judged another time. Dropping this cancels the job.
+    pub async fn grade(self: &Arc<Self>, job: Job) -> Option<Concluded> {
+        let job = Arc::new(job);
+        for _ in 0..MOST_TRIES {
+            let before = self.signals.disturbances();
+            let (handle, conclude) = match self.start(&job).await {
+                Ok(started) => started,
+                Err(cause) => return Some(failure(&job, cause)),
+            };
+            self.listen(&handle, &job, before);
+            let result = match self.wait(handle, &job).await? {
+                Ok(result) => result,
+                Err(cause) => return Some(failure(&job, cause)),
+            };
+            let mut verdicts = result.tests.iter().map(|it| it.verdict).chain([result.verdict]);
+            if self.backend.local().is_some()
+                && verdicts.any(|it| self.signals.put_in_doubt(it, before))
+            {
+                tracing::warn!(job = job.token.label(), "judging again, after a pause or a signal");
+                continue;
+            }
+            return Some(Concluded { verdict: result.verdict, result: conclude(result) });
+        }
+        let cause = format!("the server was paused during each of {MOST_TRIES} tries");
+        (!self.signals.say_stop()).then(|| failure(&job, cause))
+    }
+
+    async fn start(self: &Arc<Self>, job: &Arc<Job>) -> Result<(Handle, Conclude), String> {
+        let read =
+            |rules: &Rules, job: &Job| (job.api.read)(rules, &job.request).map_err(|it| it.error);
+        let work = (job.request.len() <= SMALL).then(|| read(&self.rules, job)).transpose()?;
+        let reads_no_file = |work: &Work| matches!(work.problem.source, ProblemSource::Tests(_));
+        match work {
+            Some(work) if reads_no_file(&work) && self.backend.local().is_some() => {
+                Ok(self.submit(job, work))
+            }
+            work => {
+                let (own, job) = (self.clone(), job.clone());
+                let start =
+                    move || Ok(own.submit(&job, work.map_or_else(|| read(&own.rules, &job), Ok)?));
+                let started = tokio::task::spawn_blocking(start).await;
+                started.unwrap_or_else(|_| {
+                    Err("judge itself failed on this job; please report it".into())
+                })
+            }
+        }
+    }
+
+    fn submit(&self, job: &Job, work: Work) -> (Handle, Conclude) {
+        let options = SubmitOptions {
+            effort: work.effort,
+            stored_results: self.stored_results,
+            client: ClientId(job.client),
+            out_of_turn: true,
+            takes_turns: true,
+            ..SubmitOptions::default()
+        };
+        // The queue knows a job by its label, and so finds its result again after a restart.
+        let submission = Submission { label: job.token.label().into(), ..work.submission };
+        let service: &dyn Service = match &self.backend {
+            Backend::Local(judge) => judge,
+            Backend::Queue(client) => &**client,
+        };
+        let mut warnings = Vec::new();
+        let handle = service.start(&work.problem, submission, options, &mut warnings);
+        // Those about a job's own tests would quote the request.
+        if matches!(work.problem.source, ProblemSource::Path { .. }) {
+            warnings.into_iter().for_each(&*self.warn);
+        }
+        (handle, work.conclude)
+    }
+
+    /// A test that is in doubt is not told of, nor are those after it, until the next try gets there.
+    fn listen(&self, handle: &Handle, job: &Job, before: u64) {
+        let (progress, signals, is_watched) =
+            (job.progress.clone(), self.signals.clone(), job.is_watched);
+        let seen = AtomicUsize::new(0);
+        handle.on_event(move |event| match event {
+            Event::Started => progress.send_modify(|it| it.has_started = true),
+            Event::Test(test) if is_watched => {
+                let index = seen.fetch_add(1, Ordering::Relaxed);
+                if index == progress.borrow().tests.len()
+                    && !signals.put_in_doubt(test.verdict, before)
+                {
+                    progress.send_modify(|it| it.tests.push(Arc::new(TestResult::clone(test))));
+                }
+            }
+            _ => {}
+        });
+    }
+
+    async fn wait(&self, handle: Handle, job: &Job) -> Option<Result<SubmissionResult, String>> {
+        let (end, ended) = oneshot::channel();
+        handle.on_end(move || _ = end.send(()));
+        let given_up = async {
+            let _ = self.stopping.clone().wait_for(|it| *it).await;
+            let has_started = job.progress.borrow().has_started;
+            match self.backend {
+                Backend::Local(_) if has_started => std::future::pending().await,
+                Backend::Queue(_) if !self.signals.interrupt.is_cancelled() => {
+                    tokio::time::sleep(GRACE).await
+                }
+                _ => {}
+            }
+        };
+        tokio::select! {
+            biased;
+            _ = ended => {}
+            () = given_up => return None,
+        }
+        match handle.wait() {
+            Ok(graded) => Some(Ok(graded.result)),
+            Err(JobError::Queue(cause)) => Some(Err(cause)),
+            Err(JobError::Cancelled(_)) if self.signals.say_stop() => None,
+            Err(JobError::Cancelled(_)) => Some(Err("the judge gave the job up".into())),
+        }
+    }
+}
+
+fn failure(job: &Job, cause: String) -> Concluded {
+    let result = SubmissionResult::judge_error("", "", None, cause);
+    Concluded { verdict: Verdict::Je, result: (job.api.failure)(&job.request, result) }
+}

@@ -1,0 +1,49 @@
+//! `judge serve --queue`.
+
+use rustix::process::Signal;
+use serde_json::json;
+
+use super::cluster::{SUM, Server};
+use crate::serving::{Served, job};
+use crate::support::{Folder, assert_has, zipped};
+
+#[test]
+#[ignore = "needs nats-server"]
+fn workers_run_the_jobs_of_every_api_and_a_restart_sends_none_twice() {
+    let (nats, folder) = (Server::start(), Folder::sum_workspace().with_own_cache());
+    let options = format!("--queue {}", nats.url());
+    let start = || Served::of(Served::command(&folder, &options).env("PATH", "/nowhere"));
+    let mut server = start();
+    let early =
+        server.set_running(&job(SUM, json!({ "id": "early", "tests": null, "problem": "sum" })));
+    server.stop(Signal::KILL);
+    let server = start();
+    let mut worker = nats.worker("--name far");
+    let result = server.result(&early);
+    assert_eq!(
+        [&result["verdict"], &result["worker"], &result["submission"]],
+        ["AC", "far", "early"]
+    );
+    assert_eq!(nats.messages_in("JUDGE_V1_RESULTS"), 1);
+    assert_has(&server.ask(&format!("GET {early}/events")).body.into(), "event: test");
+
+    let run =
+        |submission| server.post("/submissions?wait=true", &submission).json(201)["stdout"].take();
+    let source = "#include <stdio.h>\nint main(int count, char **words) { fprintf(stderr, \"%d %s %d\", N, words[1], getchar()); }";
+    let in_c = json!({
+        "language_id": 50, "source_code": source, "stdin": "\r\n", "compiler_options": "-DN=7",
+        "command_line_arguments": "word", "redirect_stderr_to_stdout": true,
+    });
+    assert_eq!(run(in_c), "7 word 13");
+    let files = judge_model::Base64(zipped(&[("run", "echo scripted")]));
+    assert_eq!(run(json!({ "language_id": 89, "additional_files": files })), "scripted\n");
+    let dice =
+        json!({ "language_id": 71, "source_code": "import os\nprint(os.urandom(16).hex())" });
+    assert_ne!(run(dice.clone()), run(dice));
+
+    let asked =
+        json!({ "language": "python", "code": "open('a', 'w').write('a')", "fetch_files": ["a"] });
+    let answer = server.post("/run_code", &asked).json(200);
+    assert_eq!([&answer["files"]["a"], &answer["executor_pod_name"]], ["YQ==", "far"]);
+    worker.process.wait_for_lines(6);
+}

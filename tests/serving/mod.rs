@@ -1,0 +1,14 @@
+//! `judge serve`, each test with a server of its own on loopback. `.ci/serve` has other people's clients.
+
+mod access;
+mod client;
+mod jobs;
+mod judge0;
+mod judge0_programs;
+mod limits;
+mod restarts;
+mod run_code;
+mod server;
+
+#[cfg(feature = "queue")]
+pub use server::{Served, job};
