@@ -1,8 +1,8 @@
 //! Every built-in language, run for real.
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
-use crate::support::{Folder, Ran, assert_has};
+use crate::support::{Folder, Ran, assert_has, each};
 
 pub const C: &str = "#include <stdio.h>\nint main(void) { int a, b; scanf(\"%d %d\", &a, &b); printf(\"%d\\n\", a + b); }\n";
 const CPP: &str = "#include <cstdio>\nint main() { int a, b; scanf(\"%d %d\", &a, &b); printf(\"%d\\n\", a + b); }\n";
@@ -314,4 +314,40 @@ fn a_language_is_named_in_any_case_and_reported_in_one() {
     folder.judge("test -p sum a.py").exits(2).says("`python` is there twice");
     folder.write("judge.toml", format!("{tables}[languages.shell]\nrun = 'sh'\n"));
     folder.judge("test -p sum a.py").exits(2).says("the same language as `Shell`");
+}
+
+#[test]
+fn a_syntax_check_that_is_put_off_changes_no_result() {
+    let deep = format!("def same(n): return n{}", "+0".repeat(20_000));
+    let sources =
+        ["def same(n): return n\nprint(1)", "print(1)\ndef same(n): return (", "return", &deep];
+    let test = json!({"input": "1", "output": "1"});
+    let kinds = [
+        json!({"tests": [test]}),
+        json!({"tests": [test], "function": "same"}),
+        json!({"tests": vec![&test; 9], "function": "same"}),
+        json!({"asserts": "assert same(1) == 1"}),
+        json!({"asserts": "import sys; sys.exit(0)"}),
+    ];
+    let mut lines = String::new();
+    for (source, mut job) in sources.iter().flat_map(|it| kinds.clone().map(|job| (it, job))) {
+        (job["id"], job["language"], job["source"]) = (1.into(), "python".into(), json!(source));
+        lines += &format!("{job}\n");
+    }
+    let folder = Folder::new();
+    // The second time, the runs' results are stored.
+    let [first, second, plain] = ["always", "always", "off"].map(|warm| {
+        let ran =
+            folder.write("jobs", &lines).command("batch jobs").env("JUDGE_WARM", warm).output();
+        let mut results = Ran::from(ran.unwrap()).json_lines();
+        for result in results.as_array_mut().unwrap() {
+            result["tests"] = each(&result["tests"], "verdict").into();
+        }
+        results
+    });
+    assert_eq!(
+        each(&plain, "verdict"),
+        [["AC"; 5], ["CE"; 5], ["CE"; 5], ["CE"; 5]].concat().join(" ")
+    );
+    assert_eq!([&first, &second], [&plain; 2]);
 }

@@ -32,6 +32,8 @@ pub struct Builder {
 }
 
 pub(crate) struct Shared {
+    /// By the name in a command, with when that was looked up.
+    pub found_tools: MemoryCache<(Instant, Arc<Tool>)>,
     pub tools: MemoryCache<Arc<Tool>>,
     /// Held while a cache entry is made.
     pub making: KeyLocks,
@@ -59,6 +61,7 @@ impl Builder {
         cancel: Cancel,
     ) -> Self {
         let shared = Arc::new(Shared {
+            found_tools: MemoryCache::new(|_| SHARE),
             tools: MemoryCache::new(|_| SHARE),
             making: KeyLocks::default(),
             static_links: MemoryCache::new(|_| SHARE),

@@ -24,6 +24,15 @@ const WARM_UPS: &str = "warm-ups";
 
 impl Toolchain<'_> {
     pub fn build(&self, sources: &Sources) -> Result<Program, BuildError> {
+        self.build_by(sources, Self::stored_or_compiled)
+    }
+
+    /// `files` is given the build's key.
+    pub fn build_by(
+        &self,
+        sources: &Sources,
+        files: fn(&Self, Digest, &Sources) -> Result<Folder, BuildError>,
+    ) -> Result<Program, BuildError> {
         let (draft, language) = (&sources.draft, &self.language);
         let surveyor = &self.builder.surveyor;
         let built_among = surveyor.survey(self.watched_by_build(sources.is_standard));
@@ -34,7 +43,7 @@ impl Toolchain<'_> {
             .with_each(draft.units.iter().map(|name| name.as_os_str().as_encoded_bytes()))
             .with([u8::from(self.runs_sources())])
             .finish();
-        let folder = self.stored_or_compiled(key, sources)?;
+        let folder = files(self, key, sources)?;
         let main_class = sources.main_class();
         if main_class.is_none() && language.run.mentions("main_class") {
             return Err(rejection("the program has no main method", sources));
@@ -123,6 +132,14 @@ impl Toolchain<'_> {
     fn runs_sources(&self) -> bool {
         let run = &self.language.run;
         self.language.compile.is_none() || run.mentions("main") || run.mentions(SOURCES)
+    }
+
+    /// Apart from those that have passed their check.
+    pub fn stored_unchecked(&self, key: Digest, sources: &Sources) -> Result<Folder, BuildError> {
+        let (cache, key) = (&self.builder.cache, Key::new("unchecked").with(key).finish());
+        let store =
+            || cache.store_folder(BUILDS, key, &Vec::from_iter(sources.draft.files.clone()));
+        cache.folder(BUILDS, key).map_or_else(store, Ok).map_err(|it| self.builder.cache_fault(it))
     }
 
     fn stored_or_compiled(&self, key: Digest, sources: &Sources) -> Result<Folder, BuildError> {

@@ -189,8 +189,8 @@ impl Program {
         matches!(self.language.family, None | Some(Family::C | Family::Cpp | Family::Pascal))
     }
 
-    /// If it is a function: whether one process of it can take many calls.
-    pub fn shares_calls(&self) -> bool {
+    /// Whether its runs can be forks of a warm interpreter, and its calls share a process.
+    pub fn can_start_warm(&self) -> bool {
         self.interpreter.is_some()
     }
 

@@ -87,6 +87,11 @@ impl Surveyor {
         Self { since: if self.is_closed { self.since } else { handed_in }, ..self.clone() }
     }
 
+    /// Whether a look at the host that began then will do.
+    pub(crate) fn accepts(&self, began: Instant) -> bool {
+        began >= self.since
+    }
+
     pub(crate) fn survey(&self, watched: Watched) -> Survey {
         Survey { digest: self.digest(&watched), watched: Arc::new(watched) }
     }
@@ -105,7 +110,7 @@ impl Surveyor {
         let add =
             |key: Key, (path, depth): &&(PathBuf, Depth)| key.with_path(path).with([*depth as u8]);
         let name = watched.iter().fold(Key::new("watched"), add).finish();
-        let is_recent = |(began, _): &(Instant, _)| *began >= self.since;
+        let is_recent = |(began, _): &(Instant, _)| self.accepts(*began);
         let make = || Ok::<_, Cancelled>((Instant::now(), walk(&watched, &self.skipped)));
         self.known.get(name, &Cancel::default(), is_recent, make).expect("nothing cancels it").1
     }

@@ -85,6 +85,13 @@ impl Builder {
     }
 
     fn tool(&self, program: &Path, language: &str) -> Result<Arc<Tool>, BuildError> {
+        let key = Key::new("tool name").with_path(program).finish();
+        let is_recent = |(began, _): &(Instant, _)| self.surveyor.accepts(*began);
+        let look = || Ok::<_, BuildError>((Instant::now(), self.look_up(program, language)?));
+        Ok(self.shared.found_tools.get(key, &self.cancel, is_recent, look)?.1)
+    }
+
+    fn look_up(&self, program: &Path, language: &str) -> Result<Arc<Tool>, BuildError> {
         let found = self.languages.environment.find(program).ok_or_else(|| {
             let needer = if language == EXECUTABLE { "the script's #! line" } else { language };
             let program = program.display();

@@ -9,6 +9,7 @@ use crate::builder::Toolchain;
 use crate::harness::python_scripts;
 use crate::layout::Draft;
 use crate::lexer::is_word_part;
+use crate::{BuildError, Builder, Program, Sources};
 
 const SERVER: &str = include_str!("harness/warm.py");
 
@@ -30,6 +31,28 @@ impl Toolchain<'_> {
             environment: variables.map(|(name, value)| (name.into(), value.into())).collect(),
             version: Key::new("warm").with(tool.identity).with_each(stamps).finish().to_string(),
         }))
+    }
+}
+
+impl Builder {
+    /// Without its syntax check, if a run that ends well would show that it passes that.
+    pub fn build_unchecked(&self, sources: &Sources) -> Option<Result<Program, BuildError>> {
+        let draft = &sources.draft;
+        // The check and a run may decode any other file in different ways.
+        let is_plain = |text: &str| {
+            !text.contains(['\0', char::REPLACEMENT_CHARACTER]) && !text.contains("coding")
+        };
+        let is_fit = self.sandbox.starts_warm()
+            && draft.language.forks
+            && draft.language.stock_compile
+            && draft.units == [&*draft.entry]
+            && draft.jury_files.is_empty()
+            && draft.compiler_options.is_empty()
+            && !draft.is_unit_tested
+            && is_plain(&draft.text(&draft.entry));
+        is_fit.then(|| {
+            self.toolchain(&draft.language)?.build_by(sources, Toolchain::stored_unchecked)
+        })
     }
 }
 

@@ -4,19 +4,19 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::time::Instant;
 
-use judge_build::{BuildError, Program, Role, Source};
+use judge_build::{BuildError, Program, Role, Source, Sources};
 use judge_model::{Progress, SubmissionResult, TestResult, Verdict};
 use judge_sandbox::Recording;
 
 use crate::grader_faults::build_with_grader;
 use crate::handle::Reporter;
-use crate::submission_run::{Plan, SubmissionRun, report};
+use crate::submission_run::{Plan, SubmissionRun, report_unbuilt};
 use crate::test_run::{Solution, limits_for};
-use crate::totals::{blank_result, unbuilt};
+use crate::totals::blank_result;
 use crate::unit_tests::check_with_samples;
 use crate::{
     Context, Event, Handle, Outputs, RunOptions, ScoreSkipping, SkipPolicy, StoredResults,
-    Submission, SubmitOptions,
+    Submission, SubmitOptions, shared_calls,
 };
 
 /// What only a judge on this machine can be asked for.
@@ -87,13 +87,9 @@ fn start(
     reporter.tell(Event::Started);
     context.observe(Progress::Working(&submission.label));
     let mut result = blank_result(context.problem());
-    let solution = match build(&context, submission, &local, &mut result) {
-        Ok(solution) => solution,
-        Err(error) => {
-            context.observe(Progress::Advanced(context.problem().tests.len()));
-            let unbuilt = unbuilt(result, error, &context.snapshot().scheme);
-            return report(&context, &reporter, unbuilt.map(|result| (result, Vec::new())));
-        }
+    let (solution, unchecked) = match build(&context, submission, &local, &mut result) {
+        Ok(built) => built,
+        Err(error) => return report_unbuilt(&context, &reporter, result, error),
     };
     let limits = match &solution {
         Solution::Program(program) => limits_for(&context, program),
@@ -116,6 +112,7 @@ fn start(
             Some(_) => StoredResults::Ignored,
             None => options.stored_results,
         },
+        unchecked,
         earlier_runs: earlier_runs.map(|run| (run.name.clone(), run)).collect(),
         // As many as a report shows in full.
         dialogues: match (local.time_factor, local.role) {
@@ -131,26 +128,34 @@ fn start(
         .begin(local.first_test.as_deref());
 }
 
-/// Notes the language and the sources in `result`, even if they do not compile.
+/// Notes the language and the sources in `result`, even if they do not compile. Also gives the
+/// sources, if their syntax check is still owed.
 fn build(
     context: &Context,
     submission: &Submission,
     local: &LocalOptions,
     result: &mut SubmissionResult,
-) -> Result<Solution, BuildError> {
+) -> Result<(Solution, Option<Arc<Sources>>), BuildError> {
     let (problem, source): (_, &Source) = (context.problem(), &submission.source);
     if problem.task.is_output_only()
         && (local.role == Role::Submission || Outputs::is_candidate(source))
     {
-        return Ok(Solution::Outputs(Outputs::open(source, &problem.tests)?));
+        return Ok((Solution::Outputs(Outputs::open(source, &problem.tests)?), None));
     }
     let sources = context.gather(source, local.role, submission.language.as_deref())?;
     result.language = Some(sources.language().to_owned());
     result.sources = sources.texts();
     result.jury_files = Some(sources.jury_files());
+    // With a single run to come, the check would be half of the job.
+    if (problem.tests.len() == 1 || shared_calls::suit(problem))
+        && local.first_test.is_none()
+        && let Some(program) = context.builder.build_unchecked(&sources)
+    {
+        return Ok((program?.into(), Some(sources)));
+    }
     let program = build_with_grader(context, &sources, local.debug)?;
     check_with_samples(context, &program)?;
-    Ok(program.into())
+    Ok((program.into(), None))
 }
 
 /// Builds a solution that is not to be graded on the tests.

@@ -8,7 +8,7 @@ use std::time::Duration;
 use judge_build::{Program, SHARED_VARIABLE};
 use judge_model::function::MAX_VALUE_SIZE;
 use judge_model::{
-    Check, Ending, Limits, Outcome, Test, TestResult, TestSource, Verdict, milliseconds,
+    Check, Ending, Limits, Outcome, Problem, Test, TestResult, TestSource, Verdict, milliseconds,
 };
 use judge_sandbox::Finished;
 
@@ -21,16 +21,17 @@ const FEWEST_TESTS: usize = 8;
 const MOST_CALLS: usize = 2000;
 const MOST_INPUT: u64 = 1 << 20;
 
+pub fn suit(problem: &Problem) -> bool {
+    problem.task.signature().is_some()
+        && problem.task.checker().is_none()
+        && problem.tests.len() >= FEWEST_TESTS
+        && problem.tests.iter().all(is_plain)
+}
+
 /// The result of each test, if all pass.
 pub fn run(context: &Context, program: &Program, limits: Limits) -> Option<Vec<TestResult>> {
     let problem = context.problem();
-    let is_possible = program.shares_calls()
-        && context.builder.sandbox.starts_warm()
-        && problem.task.signature().is_some()
-        && problem.task.checker().is_none()
-        && problem.tests.len() >= FEWEST_TESTS
-        && problem.tests.iter().all(is_plain);
-    if !is_possible {
+    if !(program.can_start_warm() && context.builder.sandbox.starts_warm() && suit(problem)) {
         return None;
     }
     let mut results = Vec::new();

@@ -7,6 +7,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 use std::time::Duration;
 
+use judge_build::{BuildError, Sources};
 use judge_files::Blob;
 use judge_model::{
     Cancelled, JuryRole, Progress, SubmissionResult, Test, TestResult, Verdict, decode,
@@ -20,7 +21,7 @@ use crate::score::{ScoreError, ScoreSkipping};
 use crate::stored::run_or_reuse;
 use crate::test_data::case;
 use crate::test_run::{Solution, TestRun, run_case};
-use crate::totals::with_score;
+use crate::totals::{unbuilt, with_score};
 use crate::{Context, Event, Fault, Graded, RunOptions, SkipPolicy, StoredResults, shared_calls};
 
 /// A scorer prints one short line.
@@ -29,6 +30,8 @@ const MOST_SCORER_OUTPUT: u64 = 4096;
 pub struct Plan {
     pub run: RunOptions,
     pub stored_results: StoredResults,
+    /// The solution's, if their syntax check is still owed.
+    pub unchecked: Option<Arc<Sources>>,
     /// By test.
     pub earlier_runs: HashMap<String, TestResult>,
     /// For how many failures the end of the dialogue is wanted.
@@ -81,11 +84,20 @@ impl SubmissionRun {
 
     pub fn begin(self: Arc<Self>, first_test: Option<&str>) {
         if let Solution::Program(program) = &self.solution {
-            let shared = shared_calls::run(&self.tests, program, self.plan.run.limits);
-            self.state
-                .lock()
-                .early
-                .extend(shared.into_iter().flatten().map(TestRun::from).enumerate());
+            match shared_calls::run(&self.tests, program, self.plan.run.limits) {
+                Some(all) => {
+                    self.state.lock().early.extend(all.into_iter().map(TestRun::from).enumerate());
+                }
+                None => {
+                    if let Err(error) = self.check_syntax() {
+                        let Some(result) = self.state.lock().result.take() else { return };
+                        return report_unbuilt(&self.job, &self.reporter, result, error);
+                    }
+                    if program.can_start_warm() {
+                        self.job.builder.sandbox.expect_interpreted(self.job.problem().tests.len());
+                    }
+                }
+            }
         }
         let first =
             self.job.problem().tests.iter().position(|test| Some(&*test.name) == first_test);
@@ -95,6 +107,24 @@ impl SubmissionRun {
             self.state.lock().early.insert(index, run);
         }
         self.advance(true);
+    }
+
+    /// If that is still owed. A lone test is run first, since Python reads all of a file before it runs any.
+    fn check_syntax(&self) -> Result<(), BuildError> {
+        let (Some(sources), problem) = (&self.plan.unchecked, self.job.problem()) else {
+            return Ok(());
+        };
+        if problem.tests.len() == 1 {
+            let run = self.run(0)?;
+            // A harness can end well though it could not load the solution.
+            let was_read = run.result.exit_code == Some(0)
+                && (run.result.verdict == Verdict::Ac || problem.task.harness().is_none());
+            self.state.lock().early.insert(0, run);
+            if was_read {
+                return Ok(());
+            }
+        }
+        self.job.builder.build(sources, false).map(drop)
     }
 
     /// Settles what can be. The job's main step then queues its next, before it gives up its slot.
@@ -246,8 +276,20 @@ fn with_hint(mut run: TestRun, test: &Test) -> TestRun {
     run
 }
 
+pub fn report_unbuilt(
+    context: &Context,
+    reporter: &Reporter,
+    result: SubmissionResult,
+    error: BuildError,
+) {
+    context.observe(Progress::Advanced(context.problem().tests.len()));
+    let result = SubmissionResult { time_limit_ms: None, memory_limit_bytes: None, ..result };
+    let unbuilt = unbuilt(result, error, &context.snapshot().scheme);
+    report(context, reporter, unbuilt.map(|result| (result, Vec::new())));
+}
+
 /// Ends the job with its result and transcripts. One that was cancelled ends when its last step has.
-pub fn report(
+fn report(
     context: &Context,
     reporter: &Reporter,
     end: Result<(SubmissionResult, Vec<Vec<Blob>>), Cancelled>,

@@ -265,6 +265,11 @@ impl Sandbox {
         result
     }
 
+    /// That many runs with an interpreter are likely to follow, unless a test fails.
+    pub fn expect_interpreted(&self, runs: usize) {
+        self.interpreted.fetch_add(runs / 2, Ordering::Relaxed);
+    }
+
     fn is_warm_start_due(&self) -> bool {
         /// For each slot. Starting a warm interpreter costs about as much as that many cold runs.
         const COLD_RUNS: usize = 3;

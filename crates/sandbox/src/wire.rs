@@ -147,22 +147,19 @@ pub enum Stop {
     Ordered,
 }
 
-/// Each message is a length, JSON, and a few descriptors.
+/// Each message is a length, its bytes in postcard's format, and a few descriptors.
 pub struct Channel(pub UnixStream);
 
 const CONTROL_SPACE: usize = rustix::cmsg_space!(ScmRights(8));
 
 impl Channel {
     /// The message `()`, for a sender that may not allocate.
-    pub const EMPTY: &[u8] = &{
-        let [a, b, c, d] = 4u32.to_ne_bytes();
-        [a, b, c, d, b'n', b'u', b'l', b'l']
-    };
+    pub const EMPTY: &[u8] = &[0; 4];
 
     pub fn send(&self, message: &impl Serialize, descriptors: &[BorrowedFd]) -> io::Result<()> {
         let mut bytes = Vec::with_capacity(1024);
         bytes.extend([0; 4]);
-        serde_json::to_writer(&mut bytes, message)?;
+        postcard::to_io(message, &mut bytes).map_err(io::Error::other)?;
         let length = (bytes.len() - 4) as u32;
         bytes[..4].copy_from_slice(&length.to_ne_bytes());
         self.send_bytes(&bytes, descriptors)
@@ -201,6 +198,6 @@ impl Channel {
         (&self.0).read_exact(&mut length[received.bytes..])?;
         let mut bytes = vec![0; u32::from_ne_bytes(length) as usize];
         (&self.0).read_exact(&mut bytes)?;
-        Ok((serde_json::from_slice(&bytes)?, descriptors))
+        Ok((postcard::from_bytes(&bytes).map_err(io::Error::other)?, descriptors))
     }
 }

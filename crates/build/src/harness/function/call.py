@@ -245,7 +245,6 @@ def result_of(function: Any, kinds: tuple[list[Any], Any, bool], values: list[An
 
 def call_once(path: str, call: Any) -> None:
     values, name = list(read_values(sys.stdin.read())), call["name"]
-    sys.setrecursionlimit(RECURSION_LIMIT)
     try:
         function, scope = load(*read_solution(path), name)
     except Exception as error:
