@@ -2,12 +2,13 @@
 
 use serde_json::Value;
 
-use crate::support::{Folder, each};
+use crate::support::{Folder, Ran, each};
 
 /// A workspace in which, to save time, only C and Python are installed.
 fn few_languages(more: &str) -> Folder {
-    let absent =
-        "cpp cpp14 cpp17 cpp20 cpp23 rust pypy java kotlin go javascript pascal".split(' ');
+    let absent = "cpp cpp14 cpp17 cpp20 cpp23 rust pypy java kotlin go javascript pascal \
+ csharp typescript ruby php haskell python2"
+        .split(' ');
     let tables: String =
         absent.map(|name| format!("[languages.{name}]\ncompile = \"absent-{name}\"\n")).collect();
     let folder = Folder::new();
@@ -65,6 +66,15 @@ fn a_failed_self_test_is_shown_with_its_cause_and_a_fix() {
 #[ignore = "needs every built-in language"]
 fn every_self_test_passes() {
     let document = Folder::new().json("doctor", 0);
-    assert_eq!(each(&document["languages"], "status"), ["ok"; 14].join(" "), "{document}");
+    assert_eq!(each(&document["languages"], "status"), ["ok"; 22].join(" "), "{document}");
     assert!(!each(&document["languages"], "version").contains("null"), "{document}");
+}
+
+#[test]
+fn a_shim_for_a_version_that_is_not_chosen_is_missing() {
+    let folder = Folder::new();
+    folder.write_executable("manager/shims/python2", "#!/bin/sh\nexit 127");
+    let mut command = folder.command("doctor --json --sandbox off");
+    let ran = command.env("PATH", folder.path("manager/shims")).output().unwrap();
+    assert_eq!(language(&Ran::from(ran).json(), "python2")["status"], "missing");
 }

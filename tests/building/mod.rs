@@ -11,6 +11,7 @@ mod graders;
 mod host_files;
 mod includes;
 mod languages;
+mod other_languages;
 mod precompiled;
 mod runtimes;
 mod toolchains;

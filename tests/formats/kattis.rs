@@ -217,7 +217,7 @@ fn a_time_limit_is_inferred_only_if_all_that_count_are_accepted() {
         ("b.c", "int main() { return 1; }", "b.c gets RE on secret/1"),
         ("b.c", "int main() {}", "b.c gets WA on secret/1"),
         ("b.c", "no C", "b.c does not compile here"),
-        ("b.hs", "main = interact id", "b.hs does not compile here (b.hs is neither"),
+        ("b.ml", "let () = ()", "b.ml does not compile here (b.ml is neither"),
     ] {
         let name = format!("p/submissions/accepted/{name}");
         folder.write(&name, source);
@@ -238,9 +238,10 @@ fn legacy_labels_are_held_against_the_first_failure() {
     let folder = package("", &[("secret/1", 1), ("secret/2", 2), ("secret/3", 3)]);
     let wrong_then_crash = echo_but("if (n++ > 1) return 1");
     folder.write("p/submissions/accepted/echo.c", ECHO);
+    folder.write("judge.toml", "[languages.python2]\nrun = 'absent-python2 {main}'");
     folder.write("p/submissions/accepted/old.py", "#!/usr/bin/env python2\nprint raw_input()");
     folder.write("p/submissions/accepted/unmarked.py", "print 1");
-    folder.write("p/submissions/accepted/echo.hs", "main = interact id");
+    folder.write("p/submissions/accepted/echo.ml", "let () = ()");
     folder.write("p/submissions/wrong_answer/a.c", &wrong_then_crash);
     folder.write("p/submissions/run_time_error/a.c", &wrong_then_crash);
     folder.write("p/submissions/slow_accepted/a.c", "never built");

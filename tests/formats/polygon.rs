@@ -167,14 +167,18 @@ fn tags_are_expectations() {
         solution("do-not-run", "absent.py"),
         solution("do-not-run", "draft.py"),
         solution("accepted", "old.py").replace("python.3", "python.2"),
-        solution("accepted", "sum.hs").replace("python.3", "haskell.ghc"),
+        solution("accepted", "sum.ml").replace("python.3", "ocaml"),
     ];
     let folder =
         package(Parts { tests: &tests, solutions: &solutions.concat(), ..Parts::default() });
     folder.write("p/solutions/not_two.py", NOT_TWO).write("p/solutions/crash.py", "1 / 0\n");
-    folder.write("p/solutions/old.py", "print 3\n").write("p/solutions/sum.hs", "main = print 3\n");
+    folder
+        .write("p/solutions/old.py", "print 3\n")
+        .write("p/solutions/sum.ml", "let () = print_int 3\n");
     folder.write("p/solutions/draft.py", "1 / 0\n").write("p/solutions/stray.py", "");
-    let ran = folder.judge("verify p").exits(0).says("it is in python2").says("no known language");
+    folder.write("judge.toml", "[languages.python2]\nrun = 'absent-python2 {main}'");
+    let ran =
+        folder.judge("verify p").exits(0).says("needs `absent-python2`").says("no known language");
     let ran = ran.says("nothing is expected, such as solutions/draft.py").says("does not list it");
     ran.never_says("[expect]");
     edit(&folder, "wrong-answer", "time-limit-exceeded");

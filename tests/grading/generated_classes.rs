@@ -21,7 +21,7 @@ const FILES: [(&str, &str); 20] = [
     ("test_sum.py", "import sum"),
     ("words.txt", ""),
     ("report.pdf", ""),
-    ("sum.cs", ""),
+    ("sum.fs", ""),
     ("work.rar", ""),
     (".DS_Store", ""),
     ("old/sum.py", ""),

@@ -310,12 +310,12 @@ fn files_beside_the_students_folder_do_not_make_a_class_one_person() {
 #[test]
 fn a_file_in_another_language_is_unclear_and_says_what_to_do() {
     let folder = two_problems();
-    folder.write("inbox/ada.cs", "").write("inbox/bob.py3", RIGHT).write("inbox/cy.pdf", "");
+    folder.write("inbox/ada.fs", "").write("inbox/bob.py3", RIGHT).write("inbox/cy.pdf", "");
     let (results, document) = grade(&folder, "inbox -p sum");
     assert_eq!(results, "bob:sum:AC");
     assert!(
         each(&document["not_graded"], "reason")
-            .contains("C#, which can be added under [languages]")
+            .contains("F#, which can be added under [languages]")
     );
     assert_eq!(
         [0, 1, 2].map(|at| document["contestants"][at]["incomplete"] == true),
@@ -751,7 +751,7 @@ fn sections_are_not_taken_for_contestants() {
     assert_eq!(offered(&folder, "").len(), 4);
     folder.write(
         "class.zip",
-        zipped(&[("ada/sum.py", RIGHT), ("bob/sum.txt", RIGHT), ("cy/sum.rb", b"")]),
+        zipped(&[("ada/sum.py", RIGHT), ("bob/sum.txt", RIGHT), ("cy/sum.lua", b"")]),
     );
     assert_eq!(each(&grade(&folder, "class.zip").1["contestants"], "name"), "ada bob cy");
 }

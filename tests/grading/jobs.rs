@@ -122,7 +122,7 @@ fn a_language_answers_to_what_plainly_means_it() {
     let results = graded(&folder, &names.map(|name| job(name, "(", json!({}))), "", 0);
     assert_eq!(each(&results, "language"), "python python python cpp cpp17 cpp c py3 py3");
     let results =
-        graded(&folder, &["python2", "c#", "c++98"].map(|name| job(name, "", json!({}))), "", 3);
+        graded(&folder, &["python4", "f#", "c++98"].map(|name| job(name, "", json!({}))), "", 3);
     results
         .as_array()
         .unwrap()

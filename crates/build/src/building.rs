@@ -115,7 +115,8 @@ impl Toolchain<'_> {
     pub fn try_out(&self, source: &str, limits: Limits) -> Result<(), BuildError> {
         let program = self.build(&Sources::of_text(&self.language, source)?)?;
         let mut spec = program.spec(&[], limits, &self.builder.cancel);
-        spec.stdin = b"1 2\n".to_vec().into();
+        let input = self.language.traits.self_test_input.as_deref().unwrap_or("1 2\n");
+        spec.stdin = input.as_bytes().to_vec().into();
         let finished = self.builder.sandbox.run(&spec)?;
         let is_right = finished.stdout.head(16).is_ok_and(|output| output == b"3\n");
         let what = match (finished.outcome.exceeded(&limits), finished.outcome.ending) {

@@ -19,11 +19,24 @@ pub enum Family {
     Go,
     JavaScript,
     Pascal,
+    CSharp,
+    TypeScript,
+    Ruby,
+    Php,
+    Haskell,
+    Bash,
+    Sql,
 }
 
 impl Family {
     pub fn name(self) -> String {
         format!("{self:?}").to_lowercase()
+    }
+
+    /// Its programs run from their first line.
+    pub fn is_script(self) -> bool {
+        use Family::*;
+        matches!(self, Python | JavaScript | TypeScript | Ruby | Php | Bash | Sql)
     }
 }
 
@@ -43,7 +56,10 @@ pub struct BuiltIn {
     /// What else people call it, besides its extensions. In lower case, with `pp` for `++`.
     #[serde(default)]
     pub aliases: Vec<String>,
-    pub compile: String,
+    /// Those that choose it, if it is not its family's default.
+    #[serde(default)]
+    pub extensions: Vec<String>,
+    pub compile: Option<String>,
     pub run: Option<String>,
     /// Its interpreter can be kept started, and forked for each run.
     #[serde(default)]
@@ -51,12 +67,16 @@ pub struct BuiltIn {
     /// Programs that the compiler starts.
     #[serde(default)]
     pub needs: Vec<String>,
+    #[serde(default)]
+    pub readable: Vec<PathBuf>,
 }
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Traits {
     pub extensions: Vec<String>,
+    /// Its files mostly lie beside a program in another language, as `run.sh` and `schema.sql` do.
+    pub is_auxiliary: bool,
     /// The commoner modules or headers of its own library, separated by spaces.
     pub standard: String,
     pub compile_environment: BTreeMap<String, String>,
@@ -77,6 +97,8 @@ pub struct Traits {
     /// How the runtime says that the host does not give it what it needs.
     pub cannot_start: Vec<String>,
     pub self_test: String,
+    /// In place of a line with 1 and 2.
+    pub self_test_input: Option<String>,
     /// The least that compiles as a submission to a grader.
     pub empty_source: String,
     /// A compiler's errors that no declaration in another file can cure.

@@ -66,7 +66,7 @@ fn with_name_replaced(text: &str, old: &str, new: &str) -> String {
         let end = start + old.len();
         let is_whole =
             !text[..start].ends_with(|c: char| c.is_alphanumeric() || matches!(c, '_' | '-'));
-        if is_whole && text[end..].starts_with([':', '(', '"']) {
+        if is_whole && [":", "(", "\"", " on line "].iter().any(|it| text[end..].starts_with(it)) {
             replaced.extend([&text[done..start], new]);
             done = end;
         }

@@ -18,7 +18,15 @@ pub fn defines_main(source: &Blob, family: Option<Family>) -> bool {
         Family::Java => has(["void", "main", "("]),
         Family::Kotlin => has(["fun", "main", "("]),
         Family::Python => has(["def", "main", "("]) || has(["__name__", "=", "="]),
-        Family::JavaScript => has(["function", "main", "("]) || has(["require", ".", "main"]),
+        Family::JavaScript | Family::TypeScript => {
+            has(["function", "main", "("]) || has(["require", ".", "main"])
+        }
+        Family::CSharp => ["void", "int", "Task", ">"].iter().any(|kind| has([kind, "Main", "("])),
+        Family::Haskell => {
+            text.lines().any(|line| line.split([' ', '=', ':']).next() == Some("main"))
+        }
+        Family::Ruby => tokens.contains(&"__FILE__") && has(["=", "=", "$0"]),
+        Family::Php | Family::Bash | Family::Sql => false,
         Family::Pascal => tokens.first().is_some_and(|word| !word.eq_ignore_ascii_case("unit")),
     }
 }

@@ -95,7 +95,7 @@ impl Builder {
 
     fn examine(&self, name: &str, health: &mut LanguageHealth) -> Result<Condition, BuildError> {
         let language = self.languages.named(name)?;
-        if let Some(missing) = language.tools().find(|it| !self.languages.environment.has(it)) {
+        if let Some(missing) = language.tools().find(|it| !self.is_installed(it.as_ref())) {
             return Ok(Condition::Missing(missing.to_owned()));
         }
         let toolchain = self.toolchain(language)?;

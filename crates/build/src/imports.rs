@@ -24,10 +24,16 @@ pub fn imports(file: &Path, text: &str, family: Family) -> BTreeSet<(Place, Path
         Family::C | Family::Cpp => text.lines().filter_map(include).collect(),
         Family::Python => python(&tokens(text, family)),
         Family::Rust => beside(rust(file, &tokens(text, family))),
-        Family::JavaScript => beside(javascript(&tokens(text, family))),
+        Family::JavaScript => beside(javascript(&tokens(text, family), "js")),
+        Family::TypeScript => beside(javascript(&tokens(text, family), "ts")),
+        Family::Ruby => beside(loaded(&tokens(text, family), "rb")),
+        Family::Php => beside(loaded(&tokens(text, family), "php")),
+        Family::Haskell => haskell(&tokens(text, family)),
         Family::Java => beside(java(text)),
         Family::Pascal => beside(pascal(&tokens(text, family))),
-        Family::Kotlin | Family::Go => BTreeSet::new(),
+        Family::Kotlin | Family::Go | Family::CSharp | Family::Bash | Family::Sql => {
+            BTreeSet::new()
+        }
     }
 }
 
@@ -112,13 +118,43 @@ fn rust(file: &Path, tokens: &[&str]) -> Vec<PathBuf> {
     found
 }
 
-fn javascript(tokens: &[&str]) -> Vec<PathBuf> {
+fn javascript(tokens: &[&str], extension: &str) -> Vec<PathBuf> {
     let named = tails(tokens).filter_map(|at| match at {
         ["require" | "import", "(", name, ..] | ["from" | "import", name, ..] => unquoted(name),
         _ => None,
     });
-    let candidates = |name| ["", ".js", "/index.js"].map(|ending| format!("{name}{ending}").into());
+    let candidates = |name: &str| {
+        // TypeScript may name a module by the file that it will become.
+        let stem = name.strip_suffix(".js").unwrap_or(name);
+        [
+            name.into(),
+            format!("{stem}.{extension}").into(),
+            format!("{name}/index.{extension}").into(),
+        ]
+    };
     named.filter(|name| name.starts_with('.')).flat_map(candidates).collect()
+}
+
+/// Ruby's `require_relative "a"`, and PHP's `require __DIR__ . "/a.php"`.
+fn loaded(tokens: &[&str], extension: &str) -> Vec<PathBuf> {
+    const LOADERS: [&str; 5] =
+        ["require_relative", "require", "require_once", "include", "include_once"];
+    // Ruby's `require` looks among its libraries alone.
+    let loaders = if extension == "rb" { &LOADERS[..1] } else { &LOADERS[1..] };
+    let calls = tails(tokens).filter(|at| loaders.contains(&at[0]));
+    let names = calls
+        .filter_map(|at| unquoted(at[1..].iter().find(|it| !["(", "__DIR__", "."].contains(it))?));
+    names.map(|name| Path::new(name.trim_start_matches('/')).with_extension(extension)).collect()
+}
+
+fn haskell(tokens: &[&str]) -> BTreeSet<(Place, PathBuf)> {
+    let modules = tails(tokens).filter_map(|at| match at {
+        ["import", "qualified", name @ ..] | ["import", name @ ..] => Some(dotted(name).0),
+        _ => None,
+    });
+    modules
+        .map(|parts| (Place::BesideEntry, PathBuf::from_iter(parts).with_extension("hs")))
+        .collect()
 }
 
 /// javac compiles only those that turn out to be used as classes.

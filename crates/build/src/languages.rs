@@ -64,6 +64,8 @@ pub struct Language {
     pub traits: Arc<Traits>,
     /// Those that choose this language.
     pub extensions: Vec<String>,
+    /// As in [`Traits`], unless judge.toml claims its extensions.
+    pub is_auxiliary: bool,
     pub compile: Option<Template>,
     /// Whether `compile` is ours. A user's command is run exactly as written.
     pub stock_compile: bool,
@@ -87,13 +89,19 @@ impl Language {
         let is_default = name == data.family.name();
         Self {
             family: Some(data.family),
-            extensions: if is_default { traits.extensions.clone() } else { Vec::new() },
+            extensions: if is_default {
+                traits.extensions.clone()
+            } else {
+                data.extensions.clone()
+            },
+            is_auxiliary: traits.is_auxiliary,
             traits,
-            compile: Some(Template::built_in(&data.compile)),
+            compile: data.compile.as_deref().map(Template::built_in),
             stock_compile: true,
             stock_run: true,
             forks: data.forks,
             needs: data.needs.clone(),
+            readable: data.readable.clone(),
             run: data.run.as_deref().map(Template::built_in).unwrap_or_default(),
             ..Self::blank(name)
         }
@@ -145,13 +153,14 @@ impl Language {
             return Err(EntryError::NoBinary);
         }
         if let Some(extensions) = &entry.extensions {
+            self.is_auxiliary = false;
             self.extensions = extensions.iter().map(|e| e.trim_start_matches('.').into()).collect();
             let is_bad = |it: &&String| it.is_empty() || it.contains(['.', '/', '*']);
             if let Some(bad) = self.extensions.iter().find(is_bad) {
                 return Err(EntryError::NotAnExtension(bad.clone()));
             }
         }
-        self.readable = entry.readable.clone().unwrap_or_default();
+        self.readable.extend(entry.readable.iter().flatten().cloned());
         if let Some(path) = self.readable.iter().find(|path| !path.is_absolute()) {
             return Err(EntryError::RelativePath(path.clone()));
         }
@@ -160,8 +169,10 @@ impl Language {
             return Err(EntryError::Multiplier);
         }
         if self.family.is_none() {
-            let shared =
-                |traits: &Traits| self.extensions.iter().any(|e| traits.extensions.contains(e));
+            let shared = |traits: &Traits| {
+                !traits.is_auxiliary
+                    && self.extensions.iter().any(|e| traits.extensions.contains(e))
+            };
             if let Some((family, traits)) = catalog.families.iter().find(|(_, t)| shared(t)) {
                 (self.family, self.traits) = (Some(*family), traits.clone());
             }

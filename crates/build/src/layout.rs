@@ -164,8 +164,9 @@ impl Draft {
     }
 
     pub fn rename_entry(&mut self, stem: &str) {
-        // Python imports no `.py3`.
-        let found = extension(&self.entry).filter(|it| *it != "py3").unwrap_or_default();
+        // Python imports no `.py2` or `.py3`.
+        let found =
+            extension(&self.entry).filter(|it| !["py2", "py3"].contains(it)).unwrap_or_default();
         let known = || self.language.source_extensions();
         let ending = known().find(|known| *known == found).or(known().next()).unwrap_or(found);
         let name = self.entry.with_file_name(format!("{stem}.{ending}").trim_end_matches('.'));

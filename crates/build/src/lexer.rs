@@ -57,7 +57,10 @@ pub fn tails<'a, 'b>(tokens: &'b [&'a str]) -> impl Iterator<Item = &'b [&'a str
 
 fn comment(text: &str, family: Family) -> Option<usize> {
     let kinds: &[_] = match family {
-        Family::Python => &[("#", "\n")],
+        Family::Python | Family::Ruby | Family::Bash => &[("#", "\n")],
+        Family::Php => &[("#", "\n"), ("//", "\n"), ("/*", "*/")],
+        Family::Haskell => &[("--", "\n"), ("{-", "-}")],
+        Family::Sql => &[("--", "\n"), ("/*", "*/")],
         Family::Pascal => &[("//", "\n"), ("{", "}"), ("(*", "*)")],
         _ => &[("//", "\n"), ("/*", "*/")],
     };
@@ -69,7 +72,7 @@ fn literal(text: &str, family: Family) -> Option<usize> {
     use Family::*;
     // Each kind's quote, whether it may span lines, and whether it has escapes.
     let kinds: &[_] = match family {
-        C | Cpp => &[("\"", false, true)],
+        C | Cpp | CSharp | Haskell => &[("\"", false, true)],
         Rust => &[("\"", true, true)],
         Python => {
             &[("\"\"\"", true, true), ("'''", true, true), ("\"", false, true), ("'", false, true)]
@@ -77,8 +80,9 @@ fn literal(text: &str, family: Family) -> Option<usize> {
         Java => &[("\"\"\"", true, true), ("\"", false, true)],
         Kotlin => &[("\"\"\"", true, false), ("\"", false, true)],
         Go => &[("`", true, false), ("\"", false, true)],
-        JavaScript => &[("`", true, true), ("\"", false, true), ("'", false, true)],
-        Pascal => &[("'", false, false)],
+        Ruby | Php | Bash => &[("\"", true, true), ("'", true, true)],
+        JavaScript | TypeScript => &[("`", true, true), ("\"", false, true), ("'", false, true)],
+        Pascal | Sql => &[("'", false, false)],
     };
     let Some(&(quote, spans_lines, has_escapes)) =
         kinds.iter().find(|kind| text.starts_with(kind.0))

@@ -17,12 +17,16 @@ use crate::tree::{extension, is_code, text};
 const MOST_TEXT: u64 = 1 << 20;
 const TEST_FRAMEWORKS: [&str; 8] =
     ["junit", "testng", "unittest", "pytest", "gtest", "catch2", "doctest", "jest"];
+const READERS: [&str; 8] =
+    ["input", "stdin", "fileinput", "raw_input", "gets", "STDIN", "$stdin", "ARGF"];
 
 #[derive(Debug, Default)]
 pub struct Profile {
     /// The same for sources that can be built together.
     pub family: String,
     pub form: Form,
+    /// As `run.sh` and `schema.sql`, it is likelier to serve a program than to be one.
+    pub is_auxiliary: bool,
     pub has_main: bool,
     pub reads_input: bool,
     pub uses_test_framework: bool,
@@ -46,7 +50,7 @@ pub enum Form {
     /// As `Compiled`, and it is built with the sources around it that have no main.
     InPackage,
     Header,
-    /// An executable, or a source that only `--language` can name.
+    /// An executable, an auxiliary source, or one that only `--language` can name.
     #[default]
     Opaque,
 }
@@ -74,10 +78,12 @@ impl Languages {
         };
         let text = text(&source);
         let words = tokens(&text, family);
+        let is_auxiliary = language.is_some_and(|it| it.is_auxiliary);
         let form = match family {
             _ if language.is_none() => Form::Header,
-            Family::Python | Family::JavaScript => Form::Script,
-            Family::Go | Family::Kotlin => Form::InPackage,
+            _ if is_auxiliary => Form::Opaque,
+            _ if family.is_script() => Form::Script,
+            Family::Go | Family::Kotlin | Family::CSharp => Form::InPackage,
             _ => Form::Compiled,
         };
         let has_main = defines_main(&source, Some(family));
@@ -116,8 +122,9 @@ impl Languages {
         Some(Profile {
             family: if family == Family::C { Family::Cpp } else { family }.name(),
             form,
-            has_main,
-            reads_input: words.iter().any(|it| ["input", "stdin", "fileinput"].contains(it))
+            is_auxiliary,
+            has_main: has_main || is_auxiliary,
+            reads_input: words.iter().any(|it| READERS.contains(it))
                 || words.windows(3).any(|it| {
                     matches!(
                         it,

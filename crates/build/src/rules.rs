@@ -15,9 +15,7 @@ pub fn choose_python(draft: &mut Draft, languages: &Languages) -> Result<(), Bui
         return Ok(());
     }
     if asks_for_python_2(draft.text(&draft.entry).as_bytes()) {
-        let missing = format!("`{PYTHON_2}` is not installed, and its #! line needs it");
-        draft.language =
-            languages.named(PYTHON_2).map_err(|_| BuildError::Unusable(missing))?.clone();
+        draft.language = languages.named(PYTHON_2)?.clone();
     } else if let Ok(pypy) = languages.named("pypy")
         && pypy.run.tool().is_some_and(|tool| languages.environment.has(tool))
     {

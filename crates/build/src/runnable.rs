@@ -186,7 +186,10 @@ impl Program {
 
     /// The other runtimes need no terminal for that, and some print differently to one.
     pub fn prompts_only_on_a_terminal(&self) -> bool {
-        matches!(self.language.family, None | Some(Family::C | Family::Cpp | Family::Pascal))
+        matches!(
+            self.language.family,
+            None | Some(Family::C | Family::Cpp | Family::Pascal | Family::Haskell | Family::Ruby)
+        )
     }
 
     /// Whether its runs can be forks of a warm interpreter, and its calls share a process.

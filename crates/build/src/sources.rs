@@ -10,12 +10,13 @@ use judge_model::{Building, NamedPath, SourceText, decode};
 use crate::catalog::Family;
 use crate::crash::Listing;
 use crate::declarations::{Outline, defines_main};
+use crate::environment::is_executable;
 use crate::includes::{INCLUDE_FOLDER, add_included, forward_headers};
 use crate::languages::{EXECUTABLE, Language, Languages};
 use crate::layout::{BINARY, Draft, entry_point, stem};
 use crate::tree::{self, FileTree, SourceReader};
 use crate::{
-    BuildError, BuildRequest, Environment, Role, Selection, Source, data, encoding, executable,
+    BuildError, BuildRequest, Builder, Role, Selection, Source, data, encoding, executable,
     graders, harness, options, overlay, packages, rules, scripted, watched,
 };
 
@@ -89,10 +90,10 @@ impl Sources {
     }
 
     /// A program that building or running them takes, and that is not installed.
-    pub fn missing_program(&self, environment: &Environment) -> Option<PathBuf> {
+    pub fn missing_program(&self, builder: &Builder) -> Option<PathBuf> {
         let tools = self.draft.language.tools().map(PathBuf::from);
         let interpreter = self.interpreter().map(|(program, _)| program);
-        tools.chain(interpreter).find(|program| !environment.has(program))
+        tools.chain(interpreter).find(|program| !builder.is_installed(program))
     }
 
     /// Of a ready script: what its `#!` line names, and the arguments.
@@ -221,7 +222,10 @@ impl Gathering<'_> {
             (self.selected(selection, reader)?, path)
         } else if let Some(blob) = self.only_file(reader)? {
             let name = PathBuf::from(path.file_name().unwrap_or_default());
-            let by_extension = languages.of_file(&name);
+            // An executable shell script says by itself which shell it is for.
+            let is_ready = || is_executable(path) && executable::is_program(&blob);
+            let by_extension =
+                languages.of_file(&name).filter(|it| !(it.is_auxiliary && is_ready()));
             let Some(language) = stated.or(by_extension).filter(|it| it.name != EXECUTABLE) else {
                 return self.ready(name, reader.executable(path, blob)?, reader);
             };
@@ -351,6 +355,10 @@ impl Gathering<'_> {
         if request.has_grader() && sources.iter().any(|(name, _)| !is_grader(name)) {
             sources.retain(|(name, _)| !is_grader(name));
         }
+        let is_auxiliary = |name: &Path| language_of(name).is_some_and(|it| it.is_auxiliary);
+        if !sources.iter().all(|(name, _)| is_auxiliary(name)) {
+            sources.retain(|(name, _)| !is_auxiliary(name));
+        }
         let is_linked = |language: Arc<Language>| {
             (request.has_grader() && !graders::imports_submission(&language))
                 || (request.has_overlay() && overlay::folder_for(&language, building).is_some())
@@ -373,7 +381,7 @@ impl Gathering<'_> {
     ) -> Result<PathBuf, BuildError> {
         let solution = self.languages.file_name_for(&language.name)?;
         let is_called = self.request.harness().is_some() || self.request.has_grader();
-        let is_script = matches!(language.family, None | Some(Family::Python | Family::JavaScript));
+        let is_script = language.family.is_none_or(Family::is_script);
         let has_main = |name: &&PathBuf| {
             language.is_source(name)
                 && files.get(*name).is_some_and(|it| defines_main(it, language.family))

@@ -65,7 +65,7 @@ impl Template {
 
     /// A built-in command, which may also have placeholders of our own.
     pub fn built_in(command: &str) -> Self {
-        Self(command.split_whitespace().map(String::from).collect())
+        Self(shlex::split(command).expect("the built-in commands are valid"))
     }
 
     pub fn words(&self) -> &[String] {

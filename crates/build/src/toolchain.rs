@@ -84,6 +84,14 @@ impl Builder {
         Ok(Arc::new(Tool { version: None, readable, ..Tool::clone(&tool) }))
     }
 
+    /// A version manager also has shims for the programs of versions that are not chosen.
+    pub fn is_installed(&self, program: &Path) -> bool {
+        self.languages.environment.find(program).is_some_and(|found| {
+            let can_be_asked = self.languages.catalog.recipe(&found).is_some();
+            !(is_shim(&found) && can_be_asked && self.tool(program, EXECUTABLE).is_err())
+        })
+    }
+
     fn tool(&self, program: &Path, language: &str) -> Result<Arc<Tool>, BuildError> {
         let key = Key::new("tool name").with_path(program).finish();
         let is_recent = |(began, _): &(Instant, _)| self.surveyor.accepts(*began);
@@ -108,7 +116,7 @@ impl Builder {
                 Some(recipe) => self.remembered(found, recipe, key)?,
                 None => Probe::about(behind_links(found), Vec::new(), None),
             };
-        if path.parent().is_some_and(|folder| folder.ends_with("shims")) {
+        if is_shim(&path) {
             return Err(BuildError::Unusable(format!(
                 "{} is a version manager's shim, which cannot run in the sandbox; name the real \
                  program under [languages] in judge.toml",
@@ -209,6 +217,10 @@ fn selection(found: &Path, environment: &Environment) -> Key {
     Key::new("tool look-up")
         .with_debug(&variables)
         .with_each(files.map(|path| format!("{path:?} {}", stamp(&path))))
+}
+
+fn is_shim(program: &Path) -> bool {
+    program.parent().is_some_and(|folder| folder.ends_with("shims"))
 }
 
 /// Changes when the file is replaced or rewritten.

@@ -140,8 +140,8 @@ impl<'a> SourceReader<'a> {
 /// Only headers and modules are fetched from outside a program, since it may be a stranger's and
 /// a compiler quotes what it reads.
 pub fn is_code(name: &Path) -> bool {
-    const EXTENSIONS: &str =
-        "h hh hpp hxx h++ inc inl ipp tcc tpp c cc cpp cxx c++ rs py js mjs cjs java kt go pas pp";
+    const EXTENSIONS: &str = "h hh hpp hxx h++ inc inl ipp tcc tpp c cc cpp cxx c++ rs py js mjs cjs java kt go pas pp \
+        cs ts rb php hs";
     has_extension(name, EXTENSIONS)
 }
 

@@ -123,17 +123,19 @@ pub fn keeps_to_standard_library(draft: &Draft) -> bool {
             !["__import__", "exec("].iter().any(|word| text.contains(word))
                 && imports(name, text, family).iter().all(is_known)
         }
-        Some(family @ Family::JavaScript) => tails(&tokens(text, family)).all(|at| {
-            let is_known =
-                |name: &str| name.starts_with('.') || name.starts_with("node:") || is_listed(name);
-            match at {
-                ["require" | "import", "(", name, ..] => unquoted(name).is_some_and(is_known),
-                ["from" | "import", name, ..] => unquoted(name).is_none_or(is_known),
-                ["require", ".", "main", ..] => true,
-                ["require" | "createRequire", ..] => false,
-                _ => true,
-            }
-        }),
+        Some(family @ (Family::JavaScript | Family::TypeScript)) => tails(&tokens(text, family))
+            .all(|at| {
+                let is_known = |name: &str| {
+                    name.starts_with('.') || name.starts_with("node:") || is_listed(name)
+                };
+                match at {
+                    ["require" | "import", "(", name, ..] => unquoted(name).is_some_and(is_known),
+                    ["from" | "import", name, ..] => unquoted(name).is_none_or(is_known),
+                    ["require", ".", "main", ..] => true,
+                    ["require" | "createRequire", ..] => false,
+                    _ => true,
+                }
+            }),
         _ => false,
     };
     let is_read = |name: &Path| *name == draft.entry || is_code(name) || name.extension().is_none();

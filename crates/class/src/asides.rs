@@ -47,16 +47,11 @@ impl Aside {
 
 /// By extension, the languages that students use and judge has no commands for.
 pub fn unknown_language(name: &str) -> Option<&'static str> {
-    const KNOWN: [(&str, &str); 17] = [
-        ("cs", "C#"),
+    const KNOWN: [(&str, &str); 12] = [
         ("fs", "F#"),
         ("vb", "Visual Basic"),
-        ("ts", "TypeScript"),
-        ("rb", "Ruby"),
-        ("php", "PHP"),
         ("swift", "Swift"),
         ("scala", "Scala"),
-        ("hs", "Haskell"),
         ("ml", "OCaml"),
         ("r", "R"),
         ("jl", "Julia"),
@@ -98,7 +93,13 @@ impl Picking<'_, '_> {
                 Standing::Unclear,
             ),
             (_, None, _) => (
-                "its extension names no known language".into(),
+                match self.search.tree.languages.is_source(file.name().as_ref()) {
+                    true => {
+                        "such a file is a program only under its problem's name, or with --language"
+                    }
+                    false => "its extension names no known language",
+                }
+                .into(),
                 if looks_like_work { Standing::Unclear } else { Standing::Ignored },
             ),
             _ if self.is_graders(at) => {

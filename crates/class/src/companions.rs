@@ -54,7 +54,7 @@ impl Picking<'_, '_> {
             let file = &files[*at];
             let is_manifest = ["go.mod", "package.json"].contains(&file.name())
                 && own.place.starts_with(file.folder());
-            file.profile.is_none()
+            file.profile.is_none_or(|it| it.is_auxiliary)
                 && file.obstacle.is_none()
                 && file.item.kind != Kind::Archive
                 && (is_manifest || named.contains(file.name()) || is_at_home(*at))

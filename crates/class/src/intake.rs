@@ -53,6 +53,7 @@ impl Intake {
                 languages: &loader.languages,
                 encoding: options.name_encoding.or(workspace.config.name_encoding),
                 is_report: options.is_report,
+                is_problem_id: &|id| options.problem_with_id(workspace, id).is_some(),
                 fault: None.into(),
             },
             exports: Default::default(),

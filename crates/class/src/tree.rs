@@ -109,6 +109,7 @@ pub struct Tree<'a> {
     pub encoding: Option<NameEncoding>,
     /// Whether judge itself writes this file or folder.
     pub is_report: &'a dyn Fn(&Path) -> bool,
+    pub is_problem_id: &'a dyn Fn(&str) -> bool,
     /// Of the cache, and so nobody's fault among those who handed in.
     pub fault: RefCell<Option<Diagnostic>>,
 }
@@ -141,8 +142,13 @@ impl Tree<'_> {
     /// `name` is the one that its author gave it.
     pub fn profile<'n>(&self, item: &'n Node, name: &str) -> Option<&'n Profile> {
         let read = || self.languages.profile(name.as_ref(), &item.path);
+        let is_for_a_problem = || {
+            let folder = item.shown.parent().and_then(Path::file_name).unwrap_or_default();
+            (self.is_problem_id)(stem(name)) || (self.is_problem_id)(&folder.to_string_lossy())
+        };
         matches!(item.kind, Kind::File | Kind::Link)
             .then(|| item.profile.get_or_init(read).as_ref())?
+            .filter(|it| !it.is_auxiliary || is_for_a_problem())
     }
 
     pub fn is_source(&self, item: &Node) -> bool {

@@ -106,7 +106,7 @@ fn obstacle(context: &Context, solution: &NamedPath) -> Option<String> {
         None if !languages.recognizes(&solution.path) => Some("it is in no known language".into()),
         _ => {
             let sources = context.gather(source, Role::Jury, None).ok()?;
-            let missing = sources.missing_program(&languages.environment)?;
+            let missing = sources.missing_program(&context.builder)?;
             Some(format!("it needs `{}`, which is not installed", missing.display()))
         }
     }

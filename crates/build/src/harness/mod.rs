@@ -6,7 +6,7 @@ mod unit_tests;
 
 use std::path::{Path, PathBuf};
 
-use judge_model::Harness;
+use judge_model::{Harness, PYTHON_2};
 
 pub use self::asserts::{ASSERTS_ARGUMENT, ASSERTS_FILE, PRINTED_FILE};
 pub use self::function::{RESULT_FILE, RESULT_VARIABLE, SHARED_VARIABLE, offers_packages, tidied};
@@ -16,6 +16,11 @@ use crate::tree::FileTree;
 use crate::{BuildError, BuildRules};
 
 pub fn join(draft: &mut Draft, harness: &Harness, rules: &BuildRules) -> Result<(), BuildError> {
+    if draft.language.name == PYTHON_2 {
+        return Err(BuildError::rejected(
+            "this problem calls the solution's code, which it cannot do in Python 2",
+        ));
+    }
     match harness {
         Harness::Function(signature) => function::join(draft, signature),
         Harness::Asserts => asserts::join(draft),
