@@ -1,5 +1,7 @@
 //! Sets a container up, then takes one run after another.
 
+mod warming;
+
 use std::fs::File;
 use std::io::{self, IsTerminal};
 use std::os::fd::{AsFd, OwnedFd};
@@ -25,7 +27,7 @@ use super::seccomp::Filter;
 use super::spawn::{Child, Launch};
 use super::tree;
 use super::view::{self, Fingerprint};
-use super::warm::{WARM_PID, Warm};
+use super::warm::Warm;
 use super::watch::{Notes, Watch};
 use crate::cgroup::Cgroup;
 use crate::cookie::Cookie;
@@ -38,7 +40,6 @@ use crate::{Interpreter, SCRATCH_NAME};
 
 /// Room in a cgroup for page tables, pipes and the like, which are not the program's memory.
 const KERNEL_MEMORY: u64 = 64 << 20;
-const MOST_FAILED_FORKS: u32 = 3;
 
 struct Runner<'a> {
     channel: &'a Channel,
@@ -265,50 +266,6 @@ impl Runner<'_> {
         let mut scratch = self.scratch.take().map_or_else(create, Ok)?;
         scratch.size = request.scratch;
         Ok(scratch)
-    }
-
-    /// Whether the run's interpreter, if it has one, is now started.
-    fn warm_up(&mut self, request: &RunRequest, scratch: &Scratch) -> bool {
-        if let (true, None, Some(interpreter)) = (request.is_warm, &self.warm, &self.interpreter)
-            && self.failed_forks < MOST_FAILED_FORKS
-        {
-            self.warm = self.start_warm(interpreter, scratch).ok();
-            if self.warm.is_none() {
-                self.set_interpreter(None);
-            }
-        }
-        request.is_warm && self.warm.is_some()
-    }
-
-    fn start_warm(&self, interpreter: &Interpreter, scratch: &Scratch) -> io::Result<Warm> {
-        let (ours, theirs) = UnixStream::pair()?;
-        let launch = || {
-            let theirs = File::from(OwnedFd::from(theirs));
-            let (root, home) = self.confinement.root_and_home(&self.place, WARM_PID);
-            // One that counts memory is made anew now and then, and must be empty for that.
-            let cgroup = self.cgroup.as_ref().filter(|it| !it.has_memory());
-            let launch = Launch {
-                command: &interpreter.command,
-                environment: &interpreter.environment,
-                streams: &[theirs.try_clone()?, theirs.try_clone()?, theirs],
-                scratch: scratch.folder.as_fd(),
-                home,
-                root,
-                ruleset: None,
-                cgroup,
-                place: &self.place,
-                limits: self.allowance.for_warm_interpreter(),
-                filter: None,
-            };
-            let child = launch.spawn()?.ok().filter(|it| root.is_none() || it.pid == WARM_PID);
-            Ok((child.ok_or(io::ErrorKind::NotFound)?, cgroup.is_some()))
-        };
-        Warm::start(launch, ours, self.listener.as_ref().ok_or(io::ErrorKind::NotFound)?)
-    }
-
-    fn set_interpreter(&mut self, interpreter: Option<Interpreter>) {
-        (self.warm, self.interpreter) = (None, interpreter.filter(|_| self.can_be_warm));
-        tree::end_all(self.place.cookie, |_| ());
     }
 
     /// Also gives the Landlock rules that it is under.
