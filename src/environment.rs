@@ -76,6 +76,8 @@ pub fn start_logging(usual: Option<&str>) {
             let own =
                 tracing_subscriber::filter::filter_fn(|event| event.target().starts_with("judge"));
             let lines = tracing_subscriber::fmt::layer().with_writer(std::io::stderr);
+            // It would report on stderr that stderr cannot be written, and panic.
+            let lines = lines.log_internal_errors(false);
             tracing_subscriber::registry().with(lines).with(targets).with(own).init();
         }
         Err(error) => eprintln!("warning: JUDGE_LOG: {error}; write it like `debug`"),

@@ -65,6 +65,7 @@ fn what_is_no_job_is_refused_with_its_cause() {
         (String::new(), 400, "JSON object"),
         ("{\n\"source\": ".into(), 400, "line 2"),
         (changed(json!({ "time_limt": 1 })), 400, "time_limt"),
+        (changed(json!({ "compare": ["exact"] })), 400, "an object such as"),
         (changed(json!({ "time_limit": "soon" })), 422, "`time_limit`"),
         (changed(json!({ "language": "pyton" })), 422, "the nearest is `python`"),
         (changed(json!({ "files": { "../a": "" } })), 422, "relative name"),

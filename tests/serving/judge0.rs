@@ -185,13 +185,14 @@ fn only_installed_languages_are_listed_or_taken() {
     let folder = Folder::new();
     std::os::unix::fs::symlink("/usr/bin/gcc", folder.path("gcc")).unwrap();
     let server = Served::of(Served::command(&folder, "").env("PATH", folder.path("")));
+    let name = || server.ask("GET /languages/50").json(200)["name"].take();
+    eventually("it knows the version", || name().as_str().unwrap().starts_with("C (GCC "));
     let listed = server.ask("GET /languages").json(200);
     assert_eq!(
         Vec::from_iter(listed.as_array().unwrap().iter().map(|it| &it["id"])),
         [48, 49, 50, 103, 89]
     );
     let c = server.ask("GET /languages/50").json(200);
-    assert_has(&c["name"], "C (GCC ");
     assert_eq!(keys(&c), "compile_cmd id is_archived name run_cmd source_file");
     server.ask("GET /languages/71").json(404);
     assert_has(
@@ -265,4 +266,12 @@ fn a_callback_goes_only_to_a_listed_host_and_survives_a_kill() {
     server.wait_for_metric("judge_callbacks_total{outcome=\"failed\"} 1");
     other.set_nonblocking(true).unwrap();
     assert!(other.accept().is_err());
+}
+
+#[test]
+fn a_compiler_that_is_slow_to_tell_its_version_holds_up_no_list() {
+    let folder = Folder::new().with_own_cache();
+    folder.write_executable("bin/gcc", "#!/bin/sh\nexec /bin/sleep 50");
+    let server = Served::of(Served::command(&folder, "").env("PATH", folder.path("bin")));
+    assert_eq!(server.ask("GET /languages").json(200)[0], json!({ "id": 48, "name": "C (c)" }));
 }

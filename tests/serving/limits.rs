@@ -130,7 +130,11 @@ fn while_the_store_cannot_be_written_nothing_is_promised_and_no_result_is_lost()
     let folder = Folder::new();
     let mut command = folder.launcher("sh");
     // A write past the limit below then fails as on a full disk.
-    command.args(["-c", "trap '' XFSZ; exec \"$0\" serve -j 1 --max-running 1 --listen 0 --data data --json 2> /dev/null", JUDGE]);
+    command.args([
+        "-c",
+        "trap '' XFSZ; exec \"$0\" serve -j 1 --max-running 1 --listen 0 --data data --json 2> log",
+        JUDGE,
+    ]);
     let server = Served::of(command.env_remove("JUDGE_TOKEN"));
     let blocker = server.set_running(&sleeper());
     let next = server.hand_in(&job(SUM, json!({})));
@@ -142,7 +146,7 @@ fn while_the_store_cannot_be_written_nothing_is_promised_and_no_result_is_lost()
         )
         .unwrap()
     };
-    limit(Some(8192));
+    limit(Some(1));
     assert_has(
         &server.post("/api/v1/jobs", &job(SUM, json!({}))).json(503)["error"],
         "the store has failed",

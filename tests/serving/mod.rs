@@ -5,6 +5,7 @@ mod client;
 mod jobs;
 mod judge0;
 mod judge0_programs;
+mod languages;
 mod limits;
 mod restarts;
 mod run_code;

@@ -9,7 +9,7 @@ use axum::body::{Bytes, HttpBody};
 use axum::extract::{FromRequestParts, Path, Request};
 use axum::http::Uri;
 use axum::http::request::Parts;
-use judge_build::Installed;
+use judge_build::{BuildError, Installed};
 use judge_files::Blob;
 use judge_http::{Peer, read_body};
 use parking_lot::Mutex;
@@ -24,6 +24,8 @@ use crate::{Access, Rules};
 pub const CLIENT_HEADER: &str = "x-judge-client";
 /// A language that was installed or removed is noticed after this long.
 const LANGUAGES_HOLD: Duration = Duration::from_secs(30);
+/// A compiler may take longer to tell its version than a client waits. Until then it is listed without one.
+const LANGUAGES_WAIT: Duration = Duration::from_secs(2);
 
 pub struct App {
     pub access: Access,
@@ -74,26 +76,23 @@ impl App {
 
     /// Under `--queue` any that judge knows, since only the workers have toolchains.
     pub async fn installed(self: &Arc<Self>, language: &'static str) -> Option<Installed> {
-        self.rules().languages.check_name(language).ok()?;
-        if let Some((_, known)) =
-            self.languages.lock().get(language).filter(|(at, _)| at.elapsed() < LANGUAGES_HOLD)
-        {
-            return known.clone();
+        let known = self.languages.lock().get(language).cloned();
+        if let Some((_, known)) = known.filter(|(at, _)| at.elapsed() < LANGUAGES_HOLD) {
+            return known;
         }
-        let grader = self.jobs.grader.clone();
-        let look =
-            move || match grader.backend.local().map(|it| it.builder().find_language(language)) {
-                Some(Ok(found)) => Some(Some(found)),
-                Some(Err(judge_build::BuildError::Unusable(_))) => Some(None),
+        let own = self.clone();
+        let look = move || {
+            let Some(judge) = own.jobs.grader.backend.local() else { return };
+            let found = match judge.builder().find_language(language) {
+                Ok(found) => Some(found),
+                Err(BuildError::Unusable(_)) => None,
                 // A passing fault will show in the job, and is not remembered.
-                Some(Err(_)) => None,
-                None => Some(Some(Installed::default())),
+                Err(_) => return,
             };
-        let Ok(Some(found)) = tokio::task::spawn_blocking(look).await else {
-            return Some(Installed::default());
+            own.languages.lock().insert(language, (Instant::now(), found));
         };
-        self.languages.lock().insert(language, (Instant::now(), found.clone()));
-        found
+        let _ = tokio::time::timeout(LANGUAGES_WAIT, tokio::task::spawn_blocking(look)).await;
+        self.languages.lock().get(language).map_or(Some(Installed::default()), |(_, it)| it.clone())
     }
 }
 

@@ -5,6 +5,7 @@
 
 mod access;
 mod app;
+mod callback_url;
 mod data_folder;
 mod jobs;
 mod judge0;
@@ -20,8 +21,9 @@ mod token;
 mod work;
 
 pub use access::Access;
+pub use callback_url::CallbackHost;
 pub use data_folder::DataFolder;
 pub use jobs::{Backend, Signals};
 pub use limits::Limits;
 pub use server::{Server, Settings};
-pub use work::{CallbackHost, Rules};
+pub use work::Rules;

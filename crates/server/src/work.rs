@@ -1,16 +1,14 @@
 //! What an API makes of a request, and what it may go by.
 
-use std::str::FromStr;
 use std::sync::Arc;
 
-use axum::http::uri::Authority;
 use judge_build::{FileTree, Languages, Source};
 use judge_engine::{Defaults, Effort, Overrides, ProblemRequest, ProblemSource, Submission};
 use judge_files::Blob;
 use judge_model::{Diagnostic, Invocation, StatedLimits, SubmissionResult};
 
-use crate::Limits;
 use crate::refusal::Refusal;
+use crate::{CallbackHost, Limits};
 
 pub type FindProblem = Box<dyn Fn(&str) -> Result<ProblemSource, Diagnostic> + Send + Sync>;
 
@@ -80,31 +78,4 @@ pub fn from_base64(text: &str) -> Option<Vec<u8>> {
     let mut digits: Vec<u8> = text.bytes().filter(|byte| !byte.is_ascii_whitespace()).collect();
     while digits.pop_if(|last| *last == b'=').is_some() {}
     base64::prelude::BASE64_STANDARD_NO_PAD.decode(digits).ok()
-}
-
-/// Where the operator lets callbacks go.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct CallbackHost {
-    /// In lower case, and an IPv6 address without its brackets.
-    pub(crate) name: String,
-    pub(crate) port: u16,
-}
-
-#[derive(Debug, thiserror::Error)]
-#[error("write it as HOST or HOST:PORT")]
-pub struct NotAHost;
-
-impl FromStr for CallbackHost {
-    type Err = NotAHost;
-
-    fn from_str(text: &str) -> Result<Self, NotAHost> {
-        let authority: Authority = text.parse().map_err(|_| NotAHost)?;
-        let port = match text.strip_prefix(authority.host()).filter(|_| !text.contains('@')) {
-            Some("") => Some(80),
-            Some(_) => authority.port_u16(),
-            None => None,
-        };
-        let name = authority.host().trim_matches(['[', ']']).to_lowercase();
-        Ok(Self { port: port.filter(|_| !name.is_empty()).ok_or(NotAHost)?, name })
-    }
 }

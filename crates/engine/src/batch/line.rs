@@ -17,6 +17,7 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::files::{self, FilesError};
+use super::object::Object;
 use crate::{ComparisonChange, Overrides, ProblemSource, Submission};
 
 /// Any JSON value, which is given back as it was written.
@@ -50,7 +51,8 @@ pub struct Document {
     memory_limit: Option<Value>,
     #[schemars(with = "Option<ByteSize>")]
     output_limit: Option<Value>,
-    compare: Option<Compare>,
+    #[schemars(with = "Option<Compare>")]
+    compare: Option<Object<Compare>>,
 }
 
 fn even_null<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Id>, D::Error> {
@@ -74,7 +76,7 @@ struct InlineTest {
 }
 
 #[derive(Default, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields, expecting = r#"an object such as {"mode": "exact"}"#)]
+#[serde(default, deny_unknown_fields)]
 struct Compare {
     mode: Option<Mode>,
     tolerance: Option<f64>,
@@ -197,7 +199,7 @@ impl Job {
             asserts,
             unanswered,
             function: document.function.map(|it| it.parse()).transpose()?,
-            comparison: compare.map(Compare::change).transpose()?.unwrap_or_default(),
+            comparison: compare.map(|Object(it)| it.change()).transpose()?.unwrap_or_default(),
             ..Overrides::default()
         };
         let submission = Submission { source, label, contestant: None, language: Some(language) };

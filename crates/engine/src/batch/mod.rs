@@ -2,6 +2,7 @@
 
 mod files;
 mod line;
+mod object;
 mod reader;
 
 use std::collections::VecDeque;

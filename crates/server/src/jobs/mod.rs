@@ -318,7 +318,7 @@ impl Jobs {
     }
 
     /// Tries until the store works again, or the server stops.
-    async fn persist<T, F: Future<Output = Result<T, StoreError>>>(
+    pub async fn persist<T, F: Future<Output = Result<T, StoreError>>>(
         &self,
         attempt: impl Fn() -> F,
     ) -> Option<T> {

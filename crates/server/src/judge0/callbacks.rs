@@ -1,24 +1,26 @@
 //! Tells of finished submissions. What is due is in the store, so a restart loses none, and may repeat one.
 
+use std::collections::HashSet;
 use std::error::Error;
 use std::sync::Arc;
 use std::time::Duration;
 
 use axum::body::{Body, Bytes};
 use axum::http::header::{CONTENT_TYPE, HOST};
-use axum::http::{Request, StatusCode, Uri};
-use futures_util::future::join_all;
+use axum::http::{Request, StatusCode};
+use futures_util::StreamExt;
+use futures_util::stream::FuturesUnordered;
 use hyper_util::rt::TokioIo;
+use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::net::TcpStream;
 use tokio::time::{sleep, timeout};
 
-use super::callback_url;
 use super::fields::{Entry, Fields};
 use super::outcome::API;
-use crate::CallbackHost;
+use crate::callback_url::{self, Destination};
 use crate::jobs::Jobs;
 use crate::refusal::to_json;
-use crate::store::{StoreError, Survives, jobs as table};
+use crate::store::{Survives, jobs as table};
 use crate::token::Token;
 
 pub const TRIES: usize = 3;
@@ -26,62 +28,101 @@ pub const PATIENCE: Duration = Duration::from_secs(5);
 const PAUSE: Duration = Duration::from_millis(500);
 const AT_ONCE: u32 = 64;
 
+type Failure = Box<dyn Error + Send + Sync>;
+
+struct Caller {
+    jobs: Arc<Jobs>,
+    #[cfg(feature = "https")]
+    tls: super::tls::Tls,
+}
+
 /// For ever.
 pub async fn call_back(jobs: Arc<Jobs>) {
+    let caller = Caller {
+        jobs: jobs.clone(),
+        #[cfg(feature = "https")]
+        tls: Default::default(),
+    };
+    let (mut calls, mut called) = (FuturesUnordered::new(), HashSet::new());
     loop {
         let due = jobs.store.read(|it| table::callbacks_due(it, AT_ONCE)).await;
-        let calls = due.iter().flatten().map(|(token, url)| call(&jobs, token, url));
-        let made = join_all(calls).await;
-        if due.is_err() || made.iter().any(Result::is_err) {
-            sleep(PATIENCE).await;
-        } else if made.is_empty() {
-            jobs.callback_is_due.notified().await;
+        for (token, url) in due.into_iter().flatten() {
+            if called.len() < AT_ONCE as usize && called.insert(token.clone()) {
+                calls.push(caller.call(token, url));
+            }
+        }
+        tokio::select! {
+            Some(token) = calls.next() => drop(called.remove(&token)),
+            () = jobs.callback_is_due.notified() => {}
+            // In case the store could not be read.
+            () = sleep(PATIENCE) => {}
         }
     }
 }
 
-async fn call(jobs: &Jobs, token: &Token, url: &str) -> Result<(), StoreError> {
-    let entry = jobs.find(&API, token.clone(), false).await?.and_then(|it| Entry::new(it).ok());
-    let body = entry.and_then(|it| Fields::of_callback().write(&it, "").ok());
-    // The operator may have taken the host off the list since.
-    let status = match callback_url::parse(url, &jobs.grader.rules).ok().zip(body) {
-        Some(((host, url), body)) => deliver(host, &url, to_json(&body).into()).await,
-        None => None,
-    };
-    let outcome = if status.is_some_and(|it| it.is_success()) { "delivered" } else { "failed" };
-    jobs.metrics.called_back(outcome);
-    tracing::info!(
-        job = token.label(),
-        outcome,
-        status = status.map(|it| it.as_u16()),
-        "called back"
-    );
-    let token = token.clone();
-    jobs.store.write(Survives::Kill, move |it| table::end_callback(it, &token)).await
-}
-
-/// Any answer ends it, so no redirect is followed.
-async fn deliver(host: &CallbackHost, url: &Uri, body: Bytes) -> Option<StatusCode> {
-    for _ in 0..TRIES {
-        match timeout(PATIENCE, put(host, url, body.clone())).await {
-            Ok(Ok(status)) => return Some(status),
-            _ => sleep(PAUSE).await,
+impl Caller {
+    /// Returns once the store knows that it is no longer due.
+    async fn call(&self, token: Token, url: String) -> Token {
+        let jobs = &self.jobs;
+        let found = jobs.persist(|| jobs.find(&API, token.clone(), false)).await;
+        let Some(found) = found else { return std::future::pending().await };
+        let entry = found.and_then(|it| Entry::new(it).ok());
+        let body = entry.and_then(|it| Fields::of_callback().write(&it, "").ok());
+        // The operator may have taken the host off the list since.
+        let status = match callback_url::parse(&url, &jobs.grader.rules.callback_hosts) {
+            Ok(to) if body.is_some() => self.deliver(&to, to_json(&body).into()).await,
+            Ok(_) => Err("the submission is gone".into()),
+            Err(error) => Err(error.into()),
+        };
+        let is_taken = status.as_ref().is_ok_and(StatusCode::is_success);
+        let outcome = if is_taken { "delivered" } else { "failed" };
+        let answer = status.map_or_else(|error| error.to_string(), |it| it.to_string());
+        jobs.metrics.called_back(outcome);
+        tracing::info!(job = token.label(), outcome, answer, "called back");
+        let end = || {
+            let token = token.clone();
+            jobs.store.write(Survives::Kill, move |it| table::end_callback(it, &token))
+        };
+        // A server that is stopping leaves it to the next.
+        match jobs.persist(end).await {
+            Some(()) => token,
+            None => std::future::pending().await,
         }
     }
-    None
+
+    /// Any answer ends it, so no redirect is followed.
+    async fn deliver(&self, to: &Destination, body: Bytes) -> Result<StatusCode, Failure> {
+        let attempt = || timeout(PATIENCE, self.put(to, body.clone()));
+        for _ in 1..TRIES {
+            if let Ok(Ok(status)) = attempt().await {
+                return Ok(status);
+            }
+            sleep(PAUSE).await;
+        }
+        attempt().await?
+    }
+
+    async fn put(&self, to: &Destination, body: Bytes) -> Result<StatusCode, Failure> {
+        let Destination { host, port, url } = to;
+        let query = url.query().map(|it| format!("?{it}")).unwrap_or_default();
+        let request = Request::put(format!("{}{query}", url.path()))
+            .header(HOST, url.authority().map_or("", |it| it.as_str()))
+            .header(CONTENT_TYPE, "application/json")
+            .body(Body::from(body))?;
+        let stream = TcpStream::connect((host.as_str(), *port)).await?;
+        #[cfg(feature = "https")]
+        if url.scheme_str() == Some("https") {
+            return exchange(Box::new(self.tls.connect(host, stream).await?), request).await;
+        }
+        exchange(Box::new(stream), request).await
+    }
 }
 
-async fn put(
-    host: &CallbackHost,
-    url: &Uri,
-    body: Bytes,
-) -> Result<StatusCode, Box<dyn Error + Send + Sync>> {
-    let query = url.query().map(|it| format!("?{it}")).unwrap_or_default();
-    let request = Request::put(format!("{}{query}", url.path()))
-        .header(HOST, url.authority().map_or("", |it| it.as_str()))
-        .header(CONTENT_TYPE, "application/json")
-        .body(Body::from(body))?;
-    let stream = TcpStream::connect((host.name.as_str(), host.port)).await?;
+trait Stream: AsyncRead + AsyncWrite + Send + Unpin {}
+
+impl<Any: AsyncRead + AsyncWrite + Send + Unpin> Stream for Any {}
+
+async fn exchange(stream: Box<dyn Stream>, request: Request<Body>) -> Result<StatusCode, Failure> {
     let (mut sender, connection) =
         hyper::client::conn::http1::handshake(TokioIo::new(stream)).await?;
     let driven = async {

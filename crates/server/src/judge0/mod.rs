@@ -1,6 +1,5 @@
 //! The API of Judge0 1.13.1.
 
-mod callback_url;
 mod callbacks;
 mod fields;
 mod languages;
@@ -8,6 +7,8 @@ mod outcome;
 mod program;
 mod request;
 mod submissions;
+#[cfg(feature = "https")]
+mod tls;
 
 use std::sync::Arc;
 

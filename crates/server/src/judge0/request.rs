@@ -7,9 +7,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use super::languages::{self, LAST_ARCHIVED};
-use super::{callback_url, program};
+use super::program;
 use crate::work::from_base64;
-use crate::{Limits, Rules};
+use crate::{Limits, Rules, callback_url};
 
 const LONGEST_OPTIONS: usize = 512;
 
@@ -103,8 +103,10 @@ impl Submission {
         if submission.has("enable_network") {
             form.refuse("enable_network", "enabling network is not allowed");
         }
-        if let Some(Err(cause)) =
-            submission.callback_url.as_ref().map(|it| callback_url::parse(it, rules))
+        if let Some(Err(cause)) = submission
+            .callback_url
+            .as_ref()
+            .map(|it| callback_url::parse(it, &rules.callback_hosts))
         {
             form.refuse("callback_url", cause);
         }
@@ -150,6 +152,12 @@ impl Submission {
                 form.refuse(
                     "compiler_options",
                     "setting compiler options is only allowed for compiled languages",
+                );
+            }
+            Some(language) if has_options && language.name == "typescript" => {
+                form.refuse(
+                    "compiler_options",
+                    "TypeScript takes none here, since its types are not checked",
                 );
             }
             Some(_) => {}

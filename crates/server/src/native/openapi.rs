@@ -64,7 +64,10 @@ fn schemas() -> Value {
     let has = |(key, kind): (&str, &str)| json!({ "required": [key], "properties": { key: { "type": kind } } });
     job["oneOf"] =
         [("problem", "string"), ("tests", "array"), ("asserts", "string")].map(has).into();
-    job["examples"] = json!([{ "language": "python", "source": "print(3)", "tests": [{ "input": "1 2", "output": "3" }] }]);
+
+    let parts = json!([{ "type": "string" }, { "type": ["string", "null"] }]);
+    let pair = json!({ "type": "array", "prefixItems": parts, "minItems": 2, "maxItems": 2 });
+    schemas["InlineTest"] = json!({ "anyOf": [schemas["InlineTest"].take(), pair] });
 
     // What a line of `batch` changes in a result.
     let result = &mut schemas["SubmissionResult"]["properties"];
@@ -97,6 +100,7 @@ fn paths() -> Value {
     let mut accepted =
         answer("The job is stored, and will be judged even if the server is killed.", "Accepted");
     accepted["links"] = json!({ "show": link("getJob"), "cancel": link("cancelJob"), "events": link("getJobEvents") });
+    let example = json!({ "language": "python", "source": "print(3)", "tests": [{ "input": "1 2", "output": "3" }] });
     let unknown = answer("No job has this token, or it has expired.", "Error");
     let malformed = answer("The request does not fit its schema.", "Error");
     json!({
@@ -104,7 +108,7 @@ fn paths() -> Value {
             "operationId": "createJob",
             "summary": "Hand in a job",
             "parameters": [wait, client],
-            "requestBody": { "required": true, "content": { "application/json": { "schema": reference("NewJob") } } },
+            "requestBody": { "required": true, "content": { "application/json": { "schema": reference("NewJob"), "example": example } } },
             "responses": guarded(json!({
                 "200": answer("With `wait`, the job that has ended. Hanging up before then cancels it.", "Job"),
                 "202": accepted,

@@ -150,6 +150,10 @@ fn serve(connection: &Connection, orders: &mpsc::Receiver<Order>, is_failing: &A
         if changes.is_empty() {
             continue;
         }
+        // A commit that changes nothing would succeed on a full disk too.
+        if is_failing.load(Ordering::Relaxed) {
+            changes.push(Box::new(rewrite_version));
+        }
         let mut state = Ok(());
         if surviving != Some(needed) {
             let level = if needed == Survives::PowerCut { "FULL" } else { "NORMAL" };
@@ -160,6 +164,11 @@ fn serve(connection: &Connection, orders: &mpsc::Receiver<Order>, is_failing: &A
         is_failing.store(committed.is_err(), Ordering::Relaxed);
         replies.into_iter().for_each(|reply| reply(committed.clone()));
     }
+}
+
+fn rewrite_version(connection: Result<&Connection, StoreError>) -> (bool, Reply) {
+    let rewrite = |it: &Connection| it.pragma_update(None, "user_version", MIGRATIONS.len() as u32);
+    (connection.is_ok_and(|it| rewrite(it).is_ok()), Box::new(drop))
 }
 
 /// A change that fails is undone by itself, unless SQLite has given up the whole transaction for it.
