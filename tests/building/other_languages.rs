@@ -34,8 +34,12 @@ fn check(language: &str, Programs { name, right, unbuilt, crashing, greedy, part
     tested(&folder, "submissions/ada/sum", "AC");
 }
 
+fn crashes_as_checker(name: &str, source: &str) {
+    tested(&workspace(&[("a.py", SUM), (name, source)]), &format!("a.py --checker {name}"), "JE");
+}
+
 #[test]
-#[ignore = "needs Mono"]
+#[ignore = "needs the .NET SDK"]
 fn csharp_gets_each_verdict() {
     let main = |body| {
         format!(
@@ -47,7 +51,7 @@ fn csharp_gets_each_verdict() {
     let sum = "Console.WriteLine(new BigInteger(Console.ReadLine().Split().Sum(int.Parse)));";
     let programs = Programs {
         name: "a b.cs",
-        right: &main(format!("Deep(1000000); var keep = new byte[120][]; {fill} {sum}")),
+        right: &main(format!("Deep(100000); var keep = new byte[120][]; {fill} {sum}")),
         unbuilt: (&main("oops".into()), "a b.cs(2,"),
         crashing: &main("throw new Exception();".into()),
         greedy: &main(format!("var keep = new byte[400][]; {fill}")),
@@ -57,6 +61,15 @@ fn csharp_gets_each_verdict() {
         ],
     };
     check("csharp", programs);
+    accepted("a.cs", main(format!("Deep(2000000); {sum}")));
+    let swap = "var a = new List<int> { 3, 1 }; int i = 0, j = 1; (a[i], a[j]) = (a[j], a[i]); unsafe { Console.WriteLine(a[0] * a[1]); }";
+    let built = "[assembly: System.Reflection.AssemblyTitle(\"sum\")]";
+    let files = [
+        ("sum/Program.cs", swap),
+        ("sum/obj/Debug/Info.cs", built),
+        ("sum/obj/Release/Info.cs", built),
+    ];
+    tested(&workspace(&files), "sum", "AC");
 }
 
 #[test]
@@ -85,6 +98,14 @@ fn typescript_gets_each_verdict() {
         ],
     };
     check("typescript", programs);
+    let files = [
+        ("sum/a.ts", "import three from './three.json'; console.log(three);"),
+        ("sum/three.json", "3"),
+    ];
+    tested(&workspace(&files), "sum", "AC");
+    let files =
+        [("submissions/sum/index.ts", "console.log(3)"), ("submissions/sum/types.d.ts", "")];
+    graded(&workspace(&files), "AC");
     judged("a.ts", "let a = 1; let a = 2;", "", "CE");
 }
 
@@ -95,13 +116,14 @@ fn ruby_gets_each_verdict() {
         name: "a b.rb",
         right: "require 'set'\ndef deep(n) n.zero? ? 0 : deep(n - 1) + 1 end\ndeep(100000)
                 keep = []; 1000.times { |i| keep[i % 80] = 'x' * (1 << 20) }
-                Thread.new { puts gets.split.sum(&:to_i) * 'é'.size }.join",
+                Thread.new { nest = ->(n) { [n].each { nest[n - 1] if n > 0 } }; nest[20000]; puts gets.split.sum(&:to_i) * 'é'.size }.join",
         unbuilt: ("puts (1", "a b.rb:1"),
         crashing: "raise 'no'",
         greedy: "keep = Array.new(400) { 'x' * (1 << 20) }",
-        parts: [("main.rb", "require_relative 'b'\nputs THREE"), ("b.rb", "THREE = 3")],
+        parts: [("main.rb", "require './b'\nrequire_relative 'b'\nputs THREE"), ("b.rb", "THREE = 3")],
     };
     check("ruby", programs);
+    crashes_as_checker("check.rb", "[].each.next");
 }
 
 #[test]
@@ -121,6 +143,11 @@ fn php_gets_each_verdict() {
         ],
     };
     check("php", programs);
+    accepted(
+        "a.php",
+        "<?php file_put_contents('/dev/stdout', array_sum(explode(' ', file_get_contents(\"/dev/stdin\"))));",
+    );
+    tested(&workspace(&[("a.php", "<?php include './b.php';"), ("b.php", "3")]), "a.php", "AC");
     let warned = accepted("a.php", "<?php echo 3, $unset;");
     assert_has(&warned["tests"][0]["stderr"], "Undefined variable");
 }
@@ -142,6 +169,16 @@ fn haskell_gets_each_verdict() {
         ],
     };
     check("haskell", programs);
+    accepted("Sum.hs", "{-# LANGUAGE BangPatterns #-}\nmodule Sum where\nmain = print 3");
+    let library = ("submissions/ada/sum/src/Lib.hs", "module Lib where\nthree = 3 :: Int");
+    graded(
+        &workspace(&[
+            ("submissions/ada/sum/app/Main.hs", "import Lib\nmain = print three"),
+            library,
+        ]),
+        "AC",
+    );
+    crashes_as_checker("check.hs", "main = print (head ([] :: [Int]))");
 }
 
 #[test]
@@ -167,6 +204,14 @@ fn bash_gets_each_verdict() {
     assert_eq!(accepted("a b.sh", right)["language"], "bash");
     assert_has(&judged("a.sh", "if true; then", "", "CE")["message"], "syntax error");
     judged("a.sh", "echo 3; exit 1", "", "RE");
+    for line in ["source ./lib.sh", ". \"$(dirname \"$0\")/lib.sh\""] {
+        let folder = workspace(&[
+            ("submissions/ada/sum/a.sh", &format!("{line}\necho $three")),
+            ("submissions/ada/sum/lib.sh", "three=3"),
+        ]);
+        assert_eq!(each(&folder.json("grade", 0)["results"], "verdict"), "AC");
+        tested(&folder, "submissions/ada/sum/a.sh", "AC");
+    }
 }
 
 #[test]
@@ -202,6 +247,9 @@ fn a_script_or_a_schema_beside_a_program_is_not_taken_for_it() {
     assert_eq!(each(&document["results"], "verdict"), "AC AC");
     assert!(!each(&document["not_graded"], "unclear").contains("true"), "{document}");
     assert_eq!(tested(&folder, "submissions/ada/sum", "AC")["language"], "python");
+
+    folder.write("submissions/bob/solution.py", SUM);
+    assert_eq!(each(&folder.judge("grade --json").json()["results"], "language"), "python");
 
     folder.write_executable("ready.sh", "#!/bin/sh\necho 3");
     assert_eq!(tested(&folder, "ready.sh", "AC")["language"], "executable");

@@ -129,6 +129,11 @@ impl Toolchain<'_> {
         self.compiler.iter().chain(&self.helpers).chain(&self.runner).map(Arc::as_ref)
     }
 
+    /// The one whose version is the language's.
+    pub fn main_tool(&self) -> Option<&Tool> {
+        self.tools().find(|it| it.version.is_some()).or(self.tools().next())
+    }
+
     /// Everything but the sources that decides what a build makes. The isolation is part of it, since
     /// it decides which files a source can include.
     pub fn key(&self, purpose: &str) -> Key {

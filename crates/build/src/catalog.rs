@@ -77,6 +77,10 @@ pub struct Traits {
     pub extensions: Vec<String>,
     /// Its files mostly lie beside a program in another language, as `run.sh` and `schema.sql` do.
     pub is_auxiliary: bool,
+    /// A program may load its other sources by paths from there.
+    pub loads_from_current_folder: bool,
+    /// String literals that are replaced in its sources.
+    pub literals: BTreeMap<String, String>,
     /// The commoner modules or headers of its own library, separated by spaces.
     pub standard: String,
     pub compile_environment: BTreeMap<String, String>,
@@ -156,6 +160,8 @@ pub struct Recipe {
     pub packages: Option<Vec<String>>,
     pub marker: Option<String>,
     pub within: Option<PathBuf>,
+    #[serde(default)]
+    pub beside: Vec<PathBuf>,
 }
 
 impl Catalog {

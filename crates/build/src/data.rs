@@ -20,7 +20,10 @@ pub fn in_folder(draft: &Draft) -> FileTree {
     let is_data = |name: &Path| match is_test_data(name) {
         _ if draft.named_data.contains(name) => true,
         true => draft.jury_files.contains(name),
-        false => *name != draft.entry && !is_code(name) && !draft.language.is_source(name),
+        false if draft.language.is_source(name) => {
+            *name != draft.entry && draft.language.traits.loads_from_current_folder
+        }
+        false => *name != draft.entry && !is_code(name),
     };
     let mut data = FileTree::new();
     for folder in [&draft.entry.with_file_name(""), &draft.top] {

@@ -21,7 +21,10 @@ pub fn defines_main(source: &Blob, family: Option<Family>) -> bool {
         Family::JavaScript | Family::TypeScript => {
             has(["function", "main", "("]) || has(["require", ".", "main"])
         }
-        Family::CSharp => ["void", "int", "Task", ">"].iter().any(|kind| has([kind, "Main", "("])),
+        Family::CSharp => {
+            starts_with_statement(&tokens)
+                || ["void", "int", "Task", ">"].iter().any(|kind| has([kind, "Main", "("]))
+        }
         Family::Haskell => {
             text.lines().any(|line| line.split([' ', '=', ':']).next() == Some("main"))
         }
@@ -29,6 +32,15 @@ pub fn defines_main(source: &Blob, family: Option<Family>) -> bool {
         Family::Php | Family::Bash | Family::Sql => false,
         Family::Pascal => tokens.first().is_some_and(|word| !word.eq_ignore_ascii_case("unit")),
     }
+}
+
+/// In C#, statements that come before any type are the main.
+fn starts_with_statement(tokens: &[&str]) -> bool {
+    const DECLARING: &str = "[ # abstract class delegate enum file interface internal namespace partial public \
+        readonly record sealed static struct";
+    let is_directive = |it: &&[&str]| matches!(it, [] | ["using" | "global", ..]);
+    let first = tokens.split(|it| *it == ";").find(|it| !is_directive(it));
+    first.is_some_and(|it| !DECLARING.split(' ').any(|word| word == it[0]))
 }
 
 /// A main under `#if` is a module's own test.

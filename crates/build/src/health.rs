@@ -42,7 +42,7 @@ impl Builder {
     /// Asks its programs for their versions, and builds nothing.
     pub fn find_language(&self, name: &str) -> Result<Installed, BuildError> {
         let toolchain = self.toolchain(self.languages.named(name)?)?;
-        let version = toolchain.tools().next().and_then(|tool| tool.version.clone());
+        let version = toolchain.main_tool().and_then(|tool| tool.version.clone());
         let compile = toolchain.language.compile.as_ref().map(|it| it.words().join(" "));
         Ok(Installed { version, compile, run: toolchain.language.run.words().join(" ") })
     }
@@ -99,7 +99,7 @@ impl Builder {
             return Ok(Condition::Missing(missing.to_owned()));
         }
         let toolchain = self.toolchain(language)?;
-        if let Some(tool) = toolchain.tools().next() {
+        if let Some(tool) = toolchain.main_tool() {
             (health.tool, health.version) = (Some(tool.path.clone()), tool.version.clone());
         }
         if language.traits.self_test.is_empty() {

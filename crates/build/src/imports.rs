@@ -28,12 +28,11 @@ pub fn imports(file: &Path, text: &str, family: Family) -> BTreeSet<(Place, Path
         Family::TypeScript => beside(javascript(&tokens(text, family), "ts")),
         Family::Ruby => beside(loaded(&tokens(text, family), "rb")),
         Family::Php => beside(loaded(&tokens(text, family), "php")),
+        Family::Bash => beside(bash(text)),
         Family::Haskell => haskell(&tokens(text, family)),
         Family::Java => beside(java(text)),
         Family::Pascal => beside(pascal(&tokens(text, family))),
-        Family::Kotlin | Family::Go | Family::CSharp | Family::Bash | Family::Sql => {
-            BTreeSet::new()
-        }
+        Family::Kotlin | Family::Go | Family::CSharp | Family::Sql => BTreeSet::new(),
     }
 }
 
@@ -139,12 +138,27 @@ fn javascript(tokens: &[&str], extension: &str) -> Vec<PathBuf> {
 fn loaded(tokens: &[&str], extension: &str) -> Vec<PathBuf> {
     const LOADERS: [&str; 5] =
         ["require_relative", "require", "require_once", "include", "include_once"];
-    // Ruby's `require` looks among its libraries alone.
-    let loaders = if extension == "rb" { &LOADERS[..1] } else { &LOADERS[1..] };
-    let calls = tails(tokens).filter(|at| loaders.contains(&at[0]));
-    let names = calls
-        .filter_map(|at| unquoted(at[1..].iter().find(|it| !["(", "__DIR__", "."].contains(it))?));
-    names.map(|name| Path::new(name.trim_start_matches('/')).with_extension(extension)).collect()
+    let calls = tails(tokens).filter(|at| LOADERS.contains(&at[0]));
+    let names = calls.filter_map(|at| {
+        let name = unquoted(at[1..].iter().find(|it| !["(", "__DIR__", "."].contains(it))?)?;
+        // Ruby looks for any other among its libraries alone.
+        (extension != "rb" || at[0] == "require_relative" || name.starts_with('.')).then_some(name)
+    });
+    names
+        .map(|name| {
+            Path::new(name.trim_start_matches('/').trim_start_matches("./"))
+                .with_extension(extension)
+        })
+        .collect()
+}
+
+/// `source ./a.sh`, also from a folder that is worked out.
+fn bash(text: &str) -> Vec<PathBuf> {
+    let lines =
+        text.lines().map(str::trim).filter(|it| it.starts_with("source ") || it.starts_with(". "));
+    let names = lines
+        .filter_map(|line| line.split(['/', ' ', '"', '\'', ';']).find(|it| it.ends_with(".sh")));
+    names.map(PathBuf::from).collect()
 }
 
 fn haskell(tokens: &[&str]) -> BTreeSet<(Place, PathBuf)> {
@@ -152,8 +166,10 @@ fn haskell(tokens: &[&str]) -> BTreeSet<(Place, PathBuf)> {
         ["import", "qualified", name @ ..] | ["import", name @ ..] => Some(dotted(name).0),
         _ => None,
     });
-    modules
-        .map(|parts| (Place::BesideEntry, PathBuf::from_iter(parts).with_extension("hs")))
+    let files = modules.map(|parts| PathBuf::from_iter(parts).with_extension("hs"));
+    // The second is where Stack and Cabal keep them.
+    files
+        .flat_map(|it| [Path::new("../src").join(&it), it].map(|it| (Place::BesideEntry, it)))
         .collect()
 }
 

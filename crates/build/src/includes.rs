@@ -126,7 +126,8 @@ fn may_include(found: &Found, family: Family) -> bool {
     // Libraries such as AtCoder's have headers without an extension.
     let is_bare_header =
         family == Family::Cpp && found.name.is_relative() && real.extension().is_none();
-    real.is_file() && (is_code(&real) || is_bare_header)
+    let is_script = family == Family::Bash && real.extension().is_some_and(|it| it == "sh");
+    real.is_file() && (is_code(&real) || is_bare_header || is_script)
 }
 
 /// Resolves `..`, and raises `top` to the highest folder passed on the way, since the compiler will

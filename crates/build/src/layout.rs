@@ -4,6 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use bstr::ByteSlice;
+
 use crate::BuildError;
 use crate::catalog::Family;
 use crate::declarations::{Outline, defines_main};
@@ -136,6 +138,10 @@ impl Draft {
                 *name == self.entry
                     || (name.parent() == self.entry.parent() && !stem(name).ends_with("_test"))
             }),
+            // What `dotnet build` has left.
+            Some(Family::CSharp) => {
+                self.units.retain(|name| *name == self.entry || !name.iter().any(|it| it == "obj"))
+            }
             _ => {}
         }
     }
@@ -177,6 +183,19 @@ impl Draft {
     fn would_shadow_a_module(&self, name: &str) -> bool {
         self.language.traits.standard.split_whitespace().any(|module| module == name)
             || imports_own_name(format!("{name}.py").as_ref(), &self.text(&self.entry))
+    }
+
+    pub fn replace_literals(&mut self) {
+        let language = &self.language;
+        for (old, new) in &language.traits.literals {
+            for (_, blob) in self.files.iter_mut().filter(|(name, _)| language.is_source(name)) {
+                let Ok(source) = blob.to_vec() else { continue };
+                let replace = |source: Vec<u8>, quote| {
+                    source.replace(format!("{quote}{old}{quote}"), format!("{quote}{new}{quote}"))
+                };
+                *blob = ['"', '\''].into_iter().fold(source, replace).into();
+            }
+        }
     }
 
     /// javac wants UTF-8, each public class in a file of its name, and classes that it finds by

@@ -50,7 +50,7 @@ pub enum Form {
     /// As `Compiled`, and it is built with the sources around it that have no main.
     InPackage,
     Header,
-    /// An executable, an auxiliary source, or one that only `--language` can name.
+    /// An executable, or a source that only `--language` can name.
     #[default]
     Opaque,
 }
@@ -80,8 +80,7 @@ impl Languages {
         let words = tokens(&text, family);
         let is_auxiliary = language.is_some_and(|it| it.is_auxiliary);
         let form = match family {
-            _ if language.is_none() => Form::Header,
-            _ if is_auxiliary => Form::Opaque,
+            _ if language.is_none() || name.to_string_lossy().ends_with(".d.ts") => Form::Header,
             _ if family.is_script() => Form::Script,
             Family::Go | Family::Kotlin | Family::CSharp => Form::InPackage,
             _ => Form::Compiled,
@@ -123,7 +122,7 @@ impl Languages {
             family: if family == Family::C { Family::Cpp } else { family }.name(),
             form,
             is_auxiliary,
-            has_main: has_main || is_auxiliary,
+            has_main,
             reads_input: words.iter().any(|it| READERS.contains(it))
                 || words.windows(3).any(|it| {
                     matches!(

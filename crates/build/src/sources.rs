@@ -14,6 +14,7 @@ use crate::environment::is_executable;
 use crate::includes::{INCLUDE_FOLDER, add_included, forward_headers};
 use crate::languages::{EXECUTABLE, Language, Languages};
 use crate::layout::{BINARY, Draft, entry_point, stem};
+use crate::lexer::{dotted, tokens};
 use crate::tree::{self, FileTree, SourceReader};
 use crate::{
     BuildError, BuildRequest, Builder, Role, Selection, Source, data, encoding, executable,
@@ -128,6 +129,12 @@ impl Sources {
         match language.family {
             Some(family @ (Family::Java | Family::Kotlin)) if !self.draft.is_unit_tested => {
                 Outline::of(&self.draft.text(entry), family).main_class(&stem(entry), family)
+            }
+            Some(family @ Family::Haskell) if language.stock_compile => {
+                Some(match &tokens(&self.draft.text(entry), family)[..] {
+                    ["module", name @ ..] => dotted(name).0.join("."),
+                    _ => "Main".into(),
+                })
             }
             _ => Some(stem(entry)),
         }
@@ -298,6 +305,7 @@ impl Gathering<'_> {
         } else if !is_driven {
             draft.drop_other_programs();
         }
+        draft.replace_literals();
         draft.drop_reached_units();
         Sources::seal(draft, own)
     }

@@ -128,6 +128,7 @@ pub fn size(name: &str, memory_mib: u64, runtime_mib: u64) -> Option<OsString> {
         "heap_mib" => heap_mib,
         // The JVM asks the host for this much at once, however little it will use.
         "first_heap_mib" => heap_mib.min(1024),
+        "heap_hex" => return Some(format!("{:x}", heap_mib << 20).into()),
         "stack_mib" => stack_mib,
         "stack_bytes" => stack_mib << 20,
         _ => return None,

@@ -163,10 +163,9 @@ impl Builder {
         let listed = recipe.packages.as_ref().map(|arguments| ask(&path, arguments)).transpose()?;
         let packages =
             listed.into_iter().flatten().map(PathBuf::from).filter(|it| it.is_absolute());
-        Ok(Probe {
-            packages: Some(packages.collect()),
-            ..Probe::about(path, named.collect(), version)
-        })
+        let prefixes =
+            named.chain(recipe.beside.iter().map(|it| path.with_file_name(it))).collect();
+        Ok(Probe { packages: Some(packages.collect()), ..Probe::about(path, prefixes, version) })
     }
 
     /// Runs outside the sandbox, as shims must, and from `/`, where no stranger's `rust-toolchain.toml`

@@ -95,7 +95,7 @@ impl Picking<'_, '_> {
             (_, None, _) => (
                 match self.search.tree.languages.is_source(file.name().as_ref()) {
                     true => {
-                        "such a file is a program only under its problem's name, or with --language"
+                        "such a file is a program only by itself under its problem's name, or with --language"
                     }
                     false => "its extension names no known language",
                 }

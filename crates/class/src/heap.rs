@@ -70,6 +70,10 @@ impl File<'_> {
         self.profile.is_some_and(|it| it.reads_input)
     }
 
+    pub fn is_auxiliary(&self) -> bool {
+        self.profile.is_some_and(|it| it.is_auxiliary)
+    }
+
     pub fn has_main(&self) -> bool {
         self.profile.is_some_and(|it| it.has_main)
     }
@@ -98,9 +102,24 @@ impl<'a> Heap<'a> {
             let home = (item.kind == Kind::Folder).then_some(&*item.path);
             heap.add(&reading, item, name.into(), None, home);
         }
+        heap.drop_launchers();
         heap.link();
         heap.dissolve_packages();
         heap
+    }
+
+    /// A `sum.sh` beside a `solution.py` is likely to do no more than start that.
+    fn drop_launchers(&mut self) {
+        let unnamed = self
+            .files
+            .iter()
+            .filter(|it| it.profile.is_some() && !it.is_auxiliary() && it.named.is_none());
+        let folders: BTreeSet<_> = unnamed.map(|it| it.folder().to_owned()).collect();
+        for file in
+            self.files.iter_mut().filter(|it| it.is_auxiliary() && folders.contains(it.folder()))
+        {
+            file.profile = None;
+        }
     }
 
     /// Links may lead to files in the folder `home`.

@@ -176,6 +176,7 @@ impl<'a> Picking<'a, '_> {
         }
         // An executable beside a source was built from it.
         let starts = or_all(starts, |at| files[*at].form().is_some_and(|it| it != Form::Opaque));
+        let starts = or_all(starts, |at| !files[*at].is_auxiliary());
         let starts = or_all(starts, |at| !self.is_graders(*at));
         // A source is not used merely because its own header needs it.
         let users = group.iter().filter(|it| files[**it].form() != Some(Form::Header));

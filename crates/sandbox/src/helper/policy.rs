@@ -186,7 +186,7 @@ fn at_every_level(rules: &mut Rules, guarded: Answer) {
     let harmless = [TCGETS, TCGETS2, TIOCGWINSZ, FIONREAD, FIONBIO, FIOCLEX, FIONCLEX];
     rules.unless(Answer::Errno(ENOTTY), SYS_ioctl, (1, !0), &harmless.map(|request| request as i32));
 
-    // Other processes. Mono asks for the usual policy for each thread, and complains on stdout of a refusal.
+    // Other processes. Runtimes ask for the usual policy for each thread, and Mono complains on stdout of a refusal.
     rules.when(IGNORED, SYS_sched_setscheduler, (1, !0), &[SCHED_OTHER]);
     rules.always(REFUSED, &[
         SYS_ptrace, SYS_process_vm_readv, SYS_process_vm_writev, SYS_process_madvise, SYS_kcmp,
