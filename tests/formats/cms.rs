@@ -27,6 +27,14 @@ fn subtasks_come_from_gen_unless_task_yaml_states_them_all() {
     for (settings, score) in [
         ("", 30),
         ("score_type: Sum\n", 30),
+        (
+            "score_type: GroupMin\nscore_type_parameters: [[7, '000|001'], [9, '.*']]\nn_input: 3\n",
+            7,
+        ),
+        (
+            "score_type: GroupMin\nscore_type_parameters: [{max_score: 4, testcases: ['001']}]\nn_input: 3\n",
+            4,
+        ),
         ("score_type: Sum\nscore_type_parameters: 5\nn_input: 3\n", 10),
         ("score_type: GroupMin\nscore_type_parameters: [[60, 2], [40, 1]]\nn_input: 3\n", 60),
     ] {
@@ -148,11 +156,33 @@ fn what_is_unsupported_or_inconsistent_is_named() {
         ("num_processes: 2\n".into(), "several processes"),
         ("output_only_testcases: 0\n".into(), "outputs are handed in beside a program"),
         (stated("GroupThreshold", "[[100, 3, 0.5]]"), "the score type GroupThreshold"),
-        (stated("GroupMin", "[[100, '.*']]"), "choose their tests by name"),
+        (stated("GroupMin", "[[100, '1.*']]"), "chooses no test"),
         (stated("GroupMin", "[[100, 4]]"), "does not fit 3 tests"),
         ("n_input: 2\n".into(), "gen/GEN lists 3"),
         ("memory_limit: [1]\n".into(), "`memory_limit` must be text"),
     ] {
         task(&settings).write("sum/check/manager.py", "").judge("verify sum").exits(2).says(words);
+    }
+}
+
+#[test]
+fn the_score_is_rounded_to_the_precision_of_the_task() {
+    let small = "print(min(2, sum(map(int, input().split()))))\n";
+    for (settings, score) in
+        [("", "67"), ("score_precision: 1\n", "66.7"), ("total_value: 3.75\n", "2")]
+    {
+        let folder = task(&format!("{STREAMS}{settings}"));
+        folder.write("sum/gen/GEN", "0\n1\n2\n");
+        assert_eq!(graded(&folder, "small.py", small), format!("AC AC WA {score}"));
+    }
+}
+
+#[test]
+fn solutions_are_built_with_eval_in_place_of_online_judge() {
+    let source = "#include <stdio.h>\nint main(void) { int a, b;\n\
+        #if defined(EVAL) && !defined(ONLINE_JUDGE)\n\
+        if (scanf(\"%d %d\", &a, &b) == 2) printf(\"%d\\n\", a + b);\n#endif\nreturn 0; }\n";
+    for name in ["sum.c", "sum.cpp"] {
+        assert_eq!(graded(&task(STREAMS), name, source), "AC AC AC 100");
     }
 }

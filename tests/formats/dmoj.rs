@@ -185,7 +185,7 @@ fn a_generator_that_varies_keeps_each_input_with_its_answer() {
 #[test]
 fn what_is_unsupported_or_inconsistent_is_named() {
     for (init, words) in [
-        ("checker: c.py\ntest_cases: [{}]", "a checker that is a Python module"),
+        ("checker: c.py\ntest_cases: [{}]", "c.py: cannot be read"),
         ("checker: linematches\ntest_cases: [{}]", "the checker `linematches`"),
         ("custom_judge: j.py\ntest_cases: [{}]", "a custom judge"),
         ("test_cases: [{points+: '1'}]", "computed in Python"),

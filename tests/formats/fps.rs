@@ -77,23 +77,15 @@ fn a_solution_outlives_an_interactor_that_gives_points() {
 }
 
 #[test]
-fn solutions_are_verified_except_in_a_language_that_gets_added_code() {
-    let solutions = "<solution language='Python'>print(2)</solution>\
-        <solution language='C'>int f;</solution><append language='C'>int main() {}</append>";
-    let folder = set(&[&format!("{SAMPLE}{solutions}")]);
-    let ran = folder.judge("verify set.xml").exits(1).says("solution1.py").never_says("solution2");
-    ran.says("refuses submissions in c");
-    folder.write("s.c", "int main() {}").judge("test s.c -p set.xml").exits(1).says("and not c");
-}
-
-#[test]
-fn each_of_several_items_is_offered_as_a_file() {
+fn each_of_several_items_is_named_by_its_number() {
     let folder = set(&["<title>First</title>", &format!("<title>Second</title>{SAMPLE}")]);
-    let ran = folder.write("s.py", ECHO).judge("test s.py -p set.xml").exits(2);
-    let said = ran.says("holds 2 problems").says("2.xml Second").text();
-    let cache = folder.cache().to_str().unwrap();
-    let place = said[said.find(cache).unwrap()..].lines().next().unwrap();
-    folder.judge(&format!("test s.py -p '{place}/2.xml'")).exits(0);
+    folder
+        .write("s.py", ECHO)
+        .judge("test s.py -p set.xml")
+        .exits(2)
+        .says("holds 2 problems")
+        .says("set-1, set-2");
+    folder.judge("test s.py -p set.xml/set-2").exits(0);
 }
 
 #[test]

@@ -117,7 +117,7 @@ fn what_is_unsupported_or_inconsistent_is_named() {
         ("multi_pass: 2", "several passes"),
         ("time_limit_rate: {py: 2}", "limits that depend on the language"),
         ("user_extra_files: [compile.sh]", "files that are added to a submission"),
-        ("checker_type: testlib\nchecker: ncmp", "`ncmp` without its source"),
+        ("checker_type: testlib\nchecker: pointscmp", "`pointscmp` without its source"),
         ("checker_type: syzoj\nchecker: c.py", "reads the submission's source"),
         ("1.in:\n  timeLimit: 1000", "Luogu"),
         ("subtasks: [{if: [1], cases: [{}]}]", "depend on itself"),

@@ -291,7 +291,7 @@ fn score_tags_ask_for_domjudge_s_scoring() {
     folder.write("p/data/secret/a/testdata.yaml", "accept_score: 30");
     folder.write("p/data/secret/b/testdata.yaml", "accept_score: 70");
     folder.write("some.c", echo_but("n += n == 2"));
-    assert_eq!(outcome(&tested(&folder, "some.c", 1)), "WA 101.0/131.0");
+    assert_eq!(outcome(&tested(&folder, "some.c", 1)), "WA 0.0/131.0");
     folder.write("p/submissions/partial/a.c", format!("// @EXPECTED_SCORE@: 70\n{ECHO}"));
     assert_eq!(outcome(&tested(&folder, "some.c", 1)), "WA 70.0/100.0");
     folder.judge("verify p").exits(1).says("as DOMjudge does").says("should score 70 but got 100");

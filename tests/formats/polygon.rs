@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Folder, SUM, each};
+use crate::support::{Folder, SUM, each, verdicts_and_score};
 
 /// Wrong only where the first number is 2.
 const NOT_TWO: &str = "a, b = map(int, input().split())\nprint(a + b + (a == 2))\n";
@@ -135,11 +135,6 @@ fn checker_points_count_out_of_the_tests_or_as_percent() {
         let result = tested(folder.write("part.py", "print('points 10')\n"), "part.py", 1);
         assert_eq!((&result["verdict"], &result["score"]), (&json!("PC"), &json!(score)));
     }
-    let folder = package(Parts { tests: MANUAL, ..Parts::default() });
-    assert_eq!(
-        tested(folder.write("part.py", "print('points 10')\n"), "part.py", 3)["verdict"],
-        "JE"
-    );
 }
 
 #[test]
@@ -222,7 +217,7 @@ fn what_is_unsupported_or_wrong_is_refused_by_name() {
     let cycle =
         "<groups><group name='a'><dependencies><dependency group='a'/></dependencies></group>";
     for (from, to, message) in [
-        ("<judging ", "<judging run-count='2' ", "problem.xml:3: uses several runs on each test"),
+        ("<judging ", "<judging run-count='3' ", "more than two runs"),
         ("<assets>", "<assets><scorer/>", "uses a scorer program"),
         ("'testlib'", "'ejudge'", "a checker of the type `ejudge`"),
         ("<groups>", "<groups><group name='a' points-policy='best'/>", "points policy `best`"),
@@ -251,4 +246,60 @@ fn another_problem_xml_is_not_a_package() {
     let folder = Folder::new();
     folder.write("problem.xml", "<problem><status>404</status></problem>").write("sum.py", SUM);
     folder.write("1.in", "1 2\n").write("1.out", "3\n").judge("test sum.py").exits(0);
+}
+
+/// With its own checker, and the tests `1 2` and `3 # 7`.
+fn with_checker(parts: Parts, checker: &str) -> Folder {
+    let tests = format!("<test method='manual' {0}/><test cmd='gen 3 # 7' {0}/>", parts.tests);
+    let folder = package(Parts { tests: &tests, ..parts });
+    folder.write("p/files/check.py", format!("import sys\ngiven, out, ans = (open(name).read().split() for name in sys.argv[1:4])\n{checker}"));
+    folder.write("p/solutions/sum.py", "print(input())\n");
+    folder
+}
+
+#[track_caller]
+fn scored(folder: &Folder, source: &str) -> String {
+    verdicts_and_score(
+        &folder.write("s.py", source).judge("test s.py -p p --all-tests --json").json(),
+    )
+}
+
+#[test]
+fn points_on_tests_that_state_none_count_out_of_their_group_or_else_as_they_are() {
+    let checker = "print('points', len(out) * 2, file=sys.stderr)\nsys.exit(7)\n";
+    assert_eq!(scored(&with_checker(Parts::default(), checker), "print(input())"), "AC AC 10");
+    let groups = "<group name='g' points='6' points-policy='complete-group'/>";
+    let folder = with_checker(Parts { tests: "group='g'", groups, ..Parts::default() }, checker);
+    assert_eq!(scored(&folder, "print(input())"), "PC AC 4");
+}
+
+#[test]
+fn a_checker_prints_the_input_of_a_second_run() {
+    let checker =
+        "if given[0] != 'back':\n    print('back', *out)\n    sys.exit(0)\nsys.exit(out != ans)\n";
+    let folder = with_checker(Parts { judging: "run-count='2'", ..Parts::default() }, checker);
+    folder.write("p/solutions/sum.py", "print(input().replace('back', ''))\n");
+    assert_eq!(scored(&folder, "print(*input().replace('back', '').split()[::-1])"), "AC AC 100");
+    assert_eq!(scored(&folder, "print(input())"), "WA WA 0");
+    let tagged = folder.read("p/problem.xml").replace("run-count='2'", "");
+    folder.write(
+        "p/problem.xml",
+        tagged.replace("</problem>", "<tags><tag value='run-twice'/></tags></problem>"),
+    );
+    assert_eq!(scored(&folder, "print('junk')"), "WA WA 0");
+}
+
+#[test]
+fn an_interactor_writes_the_input_of_a_second_run_and_the_checker_sees_the_first() {
+    for (runs, ending) in [("", " +"), ("<runs><run>1</run><run>2</run></runs>", " + +")] {
+        let assets = format!("<interactor>{}{runs}</interactor>", source("files/talk.py"));
+        let checker = format!("sys.exit(out != given + '{ending}'.split() or out != ans)\n");
+        let folder = with_checker(
+            Parts { judging: "run-count='2'", assets: &assets, ..Parts::default() },
+            &checker,
+        );
+        folder.write("p/files/talk.py", "import sys\nprint(open(sys.argv[1]).read().strip(), flush=True)\nprint(input(), '+', file=open(sys.argv[2], 'w'))\n");
+        assert_eq!(scored(&folder, "print(input())"), "AC AC 100");
+        assert_eq!(scored(&folder, "print(input().strip('+'))"), "WA WA 0");
+    }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use judge_files::{Blob, entries, files_below};
-use judge_model::ByteSize;
+use judge_model::{ByteSize, TaskData};
 
 use crate::BuildError;
 use crate::layout::Draft;
@@ -46,13 +46,28 @@ pub fn clash(one: &Path, other: &Path) -> bool {
 
 /// Adds to a jury's tool the files in `folder` that it names. The rest of a problem's folder is large,
 /// and its changes have no bearing on the tool.
-pub fn add_named(
+pub fn add_all_named(
     draft: &mut Draft,
     folder: &Path,
     own_name: &Path,
+    task: Option<&TaskData>,
     reader: &mut SourceReader,
 ) -> Result<(), BuildError> {
-    let strings = strings_of(draft);
+    let mut strings = strings_of(draft);
+    strings.extend(task.into_iter().flat_map(|task| task.names.clone()));
+    let top = task.map_or(folder, |task| &task.folder);
+    let mut folders = [folder].into_iter().chain(task.map(|_| top));
+    folders.try_for_each(|folder| add_named(draft, [folder, top], own_name, &strings, reader))
+}
+
+/// No link may lead out of `top`.
+fn add_named(
+    draft: &mut Draft,
+    [folder, top]: [&Path; 2],
+    own_name: &Path,
+    strings: &BTreeSet<String>,
+    reader: &mut SourceReader,
+) -> Result<(), BuildError> {
     let is_separator = |c: char| !c.is_alphanumeric() && !"._-+/".contains(c);
     // A message or a docstring may mention a file that is never opened.
     let unspaced = || strings.iter().filter(|it| !it.contains(char::is_whitespace));
@@ -65,7 +80,7 @@ pub fn add_named(
             || paths.iter().any(|path| path.contains('/') && path.split('/').any(|it| it == name))
     };
 
-    let Ok(top) = folder.join(".").canonicalize() else { return Ok(()) };
+    let Ok(top) = top.join(".").canonicalize() else { return Ok(()) };
     let is_wanted = |name: &Path| {
         let real = folder.join(name).canonicalize();
         !draft.files.contains_key(&draft.top.join(name))

@@ -14,6 +14,15 @@ const PROBES: &str = "probes";
 impl Builder {
     /// With `debug`, it gets sanitizers if its compiler has them.
     pub fn build(&self, sources: &Sources, debug: bool) -> Result<Program, BuildError> {
+        self.build_as_stated(sources, debug)
+            .or_else(|error| self.try_older_standards(sources, debug, error))
+    }
+
+    pub(crate) fn build_as_stated(
+        &self,
+        sources: &Sources,
+        debug: bool,
+    ) -> Result<Program, BuildError> {
         let plain = self.toolchain(&sources.draft.language)?;
         match self.debugging(&sources.draft.language).filter(|_| debug) {
             Some(debugging) => plain.with_debugging(debugging)?.build(sources),

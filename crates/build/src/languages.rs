@@ -234,6 +234,10 @@ impl Languages {
         self.named(name).map(drop)
     }
 
+    pub fn is_installed(&self, name: &str) -> bool {
+        self.named(name).is_ok_and(|it| it.tools().all(|tool| self.environment.has(tool)))
+    }
+
     /// How results spell it.
     pub fn canonical_name(&self, name: &str) -> Result<&str, UnknownLanguage> {
         Ok(&self.named(name)?.name)

@@ -39,6 +39,7 @@ mod runnable;
 mod scripted;
 mod signs;
 mod sources;
+mod standards;
 mod survey;
 mod symbols;
 mod template;

@@ -8,7 +8,7 @@ use crate::catalog::Family;
 use crate::declarations::defines_main;
 use crate::languages::Language;
 use crate::layout::{Draft, stem};
-use crate::{BuildError, BuildRules, rules};
+use crate::{BuildError, BuildRules, FileTree, rules};
 
 pub fn folder_for<'a>(language: &Language, building: &'a Building) -> Option<&'a NamedPath> {
     let overlays = &building.overlays;
@@ -22,9 +22,12 @@ pub fn apply(draft: &mut Draft, rules: &BuildRules) -> Result<bool, BuildError> 
     let building = &rules.building;
     let language = draft.language.clone();
     let Some(folder) = folder_for(&language, building) else { return Ok(false) };
-    let mut files = rules.added[&folder.path].clone().map_err(|cause| {
-        BuildError::Unusable(format!("the problem's included files cannot be used: {cause}"))
-    })?;
+    let mut files = FileTree::new();
+    for folder in building.overlays.get(ANY_LANGUAGE).into_iter().chain([folder]) {
+        files.extend(rules.added[&folder.path].clone().map_err(|cause| {
+            BuildError::Unusable(format!("the problem's included files cannot be used: {cause}"))
+        })?);
+    }
     rules::fill_constants(&mut files, &building.constants)?;
     let is_driver = |name: &Path| match language.family {
         Some(Family::C | Family::Cpp | Family::Go) => defines_main(&files[name], language.family),

@@ -1,6 +1,7 @@
 //! What a problem says about a program's language, size and text.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use judge_model::{Building, ByteSize, Constants, PYTHON_2, asks_for_python_2};
 
@@ -22,6 +23,37 @@ pub fn choose_python(draft: &mut Draft, languages: &Languages) -> Result<(), Bui
         draft.language = pypy.clone();
     }
     Ok(())
+}
+
+/// With the symbol that CMS defines, in place of that of other judges.
+pub fn define_eval(draft: &mut Draft) {
+    let language = Arc::make_mut(&mut draft.language);
+    let (command, usual, own) = match (language.family, &mut language.compile) {
+        (Some(Family::C | Family::Cpp), Some(compile)) => (compile, "-DONLINE_JUDGE", "-DEVAL"),
+        (Some(Family::Pascal), Some(compile)) => (compile, "-dONLINE_JUDGE", "-dEVAL"),
+        (Some(Family::Rust), Some(compile)) => (compile, "--cfg=ONLINE_JUDGE", "--cfg=EVAL"),
+        (Some(Family::Java | Family::Kotlin), _) => {
+            language.run.replace("-DONLINE_JUDGE=true", "-Deval=true");
+            return;
+        }
+        _ => return,
+    };
+    if !command.replace(usual, own) {
+        command.append(&[own.into()]);
+    }
+}
+
+/// Puts the problem's text before and after the solution's.
+pub fn surround(draft: &mut Draft, building: &Building) {
+    let extension = draft.language.source_extensions().next().unwrap_or_default();
+    let Some([before, after]) = building.surroundings.get(extension) else { return };
+    let is_c = matches!(draft.language.family, Some(Family::C | Family::Cpp));
+    let gap = if is_c { "\n#line 1\n" } else { "\n" };
+    let before = if before.is_empty() { String::new() } else { format!("{before}{gap}") };
+    if let Some(blob) = draft.files.get_mut(&draft.entry) {
+        let own = blob.to_vec().unwrap_or_default();
+        *blob = [before.as_bytes(), &own, b"\n", after.as_bytes()].concat().into();
+    }
 }
 
 /// Refuses a solution in a language or of a size that the problem rules out.

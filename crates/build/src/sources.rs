@@ -35,6 +35,7 @@ pub struct Sources {
     pub paths_missed: Vec<PathBuf>,
     /// It plainly keeps to its language's own library.
     pub(crate) is_standard: bool,
+    pub(crate) is_jurys: bool,
     digest: Digest,
 }
 
@@ -169,7 +170,15 @@ impl Sources {
         let (paths_read, paths_missed) = Default::default();
         let is_standard =
             draft.compiler_options.is_empty() && watched::keeps_to_standard_library(&draft);
-        Ok(Self { draft, own, paths_read, paths_missed, is_standard, digest: key.finish() })
+        Ok(Self {
+            draft,
+            own,
+            paths_read,
+            paths_missed,
+            is_standard,
+            is_jurys: false,
+            digest: key.finish(),
+        })
     }
 }
 
@@ -196,8 +205,12 @@ pub fn gather(request: &BuildRequest, languages: &Languages) -> Result<Sources, 
     let stated = stated.filter(|_| !building.scripted.contains(path));
     let stated = stated.map(|name| languages.named(name)).transpose()?;
     let mut reader = SourceReader::new(&place);
+    let is_jurys = matches!(request.role, Role::Jury | Role::Tool);
+    if let Some(package) = building.package.as_deref().filter(|_| is_jurys) {
+        reader.confine_links(package, languages.environment.home.as_deref());
+    }
     let sources = Gathering { request, building, languages, path, stated }.read(&mut reader)?;
-    Ok(Sources { paths_read: reader.paths, paths_missed: reader.missed, ..sources })
+    Ok(Sources { is_jurys, paths_read: reader.paths, paths_missed: reader.missed, ..sources })
 }
 
 struct Gathering<'a> {
@@ -283,7 +296,13 @@ impl Gathering<'_> {
             own = draft.files.clone();
             own.retain(|name, _| !name.starts_with(INCLUDE_FOLDER) && !name.ends_with("testlib.h"));
             if request.role == Role::Tool {
-                data::add_named(&mut draft, folder, "".as_ref(), reader)?;
+                data::add_all_named(
+                    &mut draft,
+                    folder,
+                    "".as_ref(),
+                    building.task_data.get(path),
+                    reader,
+                )?;
             }
             if rules::takes_constants(path, &building.constants) {
                 rules::fill_constants(&mut draft.files, &building.constants)?;
@@ -291,6 +310,12 @@ impl Gathering<'_> {
         }
         if matches!(request.source, Source::Selection(_)) {
             forward_headers(&mut draft);
+        }
+        if request.role != Role::Tool {
+            rules::surround(&mut draft, building);
+            if building.defines_eval {
+                rules::define_eval(&mut draft);
+            }
         }
         let is_driven = request.has_overlay() && overlay::apply(&mut draft, request.rules)?;
         draft.clean_entry_name();
@@ -418,7 +443,9 @@ impl Gathering<'_> {
                 "this problem calls the solution's code, so it needs the source",
             ));
         }
-        if request.has_grader() || (request.has_overlay() && request.role != Role::Jury) {
+        let is_added_to = request.has_overlay()
+            || (request.role != Role::Tool && !building.surroundings.is_empty());
+        if request.has_grader() || (is_added_to && request.role != Role::Jury) {
             return Err(BuildError::rejected(
                 "this problem builds each submission with a grader, so it needs the source",
             ));
@@ -426,7 +453,8 @@ impl Gathering<'_> {
         let files = FileTree::from([(BINARY.into(), blob.clone())]);
         let mut draft = Draft::new(languages.named(EXECUTABLE)?.clone(), files, BINARY.into());
         if request.role == Role::Tool && matches!(request.source, Source::Path(_)) {
-            data::add_named(&mut draft, path.parent().unwrap_or(path), &name, reader)?;
+            let (folder, task) = (path.parent().unwrap_or(path), building.task_data.get(path));
+            data::add_all_named(&mut draft, folder, &name, task, reader)?;
         }
         if request.role == Role::Submission {
             rules::admit(&draft, building)?;

@@ -90,6 +90,11 @@ impl Template {
         self.0.retain(|word| !arguments.contains(word));
     }
 
+    /// Tells whether there was such a word.
+    pub fn replace(&mut self, old: &str, new: &str) -> bool {
+        self.0.iter_mut().find(|word| *word == old).map(|word| *word = new.into()).is_some()
+    }
+
     pub fn mentions(&self, placeholder: &str) -> bool {
         self.0.iter().flat_map(|word| pieces(word)).any(|(_, name)| name == Some(placeholder))
     }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
-use judge_files::{Blob, ListError, files_below};
+use judge_files::{Blob, ListError, Reach, files_below, resolved};
 use judge_model::{ByteSize, JuryRole, NamedPath};
 
 use crate::BuildError;
@@ -64,11 +64,18 @@ pub struct SourceReader<'a> {
     pub paths: Vec<PathBuf>,
     /// Where a header or module was looked for in vain.
     pub missed: Vec<PathBuf>,
+    /// The ways to spell a package's folder, and where the links in it may lead.
+    package: Option<([PathBuf; 2], Reach)>,
 }
 
 impl<'a> SourceReader<'a> {
     pub fn new(program: &'a NamedPath) -> Self {
-        Self { program, files: 0, bytes: 0, paths: Vec::new(), missed: Vec::new() }
+        Self { program, files: 0, bytes: 0, paths: Vec::new(), missed: Vec::new(), package: None }
+    }
+
+    pub fn confine_links(&mut self, package: &Path, home: Option<&Path>) {
+        let reach = Reach::around(package, home);
+        self.package = Some(([package.to_owned(), resolved(package)], reach));
     }
 
     pub fn file(&mut self, path: &Path) -> Result<Blob, BuildError> {
@@ -98,6 +105,14 @@ impl<'a> SourceReader<'a> {
 
     pub fn open(&mut self, path: &Path) -> Result<Blob, BuildError> {
         self.paths.push(path.to_owned());
+        if let Some((spellings, reach)) = &self.package
+            && spellings
+                .iter()
+                .any(|top| path.is_absolute() == top.is_absolute() && path.starts_with(top))
+            && self.program.path.starts_with(&spellings[0])
+        {
+            reach.admit(path).map_err(|error| BuildError::Unusable(error.to_string()))?;
+        }
         if path.metadata().is_ok_and(|data| !data.is_file()) {
             let name = path.file_name().unwrap_or_default().display();
             return Err(BuildError::rejected(format!("{name} is not a regular file")));
@@ -127,7 +142,9 @@ impl<'a> SourceReader<'a> {
             let may_read = match role {
                 Role::Submission if !is_inside => return Err(link_out(&name)),
                 Role::Submission => true,
-                _ => !is_test_data(&real) && (is_inside || is_code(&real)),
+                _ => {
+                    !is_test_data(&real) && (is_inside || is_code(&real) || self.package.is_some())
+                }
             };
             if may_read && real.is_file() {
                 tree.insert(name, self.file(&path)?);

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use judge_engine::{Defaults, Overrides, ProblemRequest, ProblemSource};
 use judge_files::{entries, resolved};
 use judge_formats::archive::is_archive;
-use judge_formats::{is_declared_problem, is_package_file};
+use judge_formats::{is_declared_problem, is_package_file, member_ids};
 use judge_model::{Diagnostic, decode, nearest};
 
 use crate::Result;
@@ -28,7 +28,7 @@ pub struct Workspace {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ProblemPlace {
     pub id: String,
-    /// Or the archive or other file that holds the whole problem.
+    /// Or the archive or other file that holds the whole problem, and perhaps others.
     pub folder: PathBuf,
 }
 
@@ -44,6 +44,13 @@ impl ProblemPlace {
 
     fn current_folder() -> Self {
         Self::at(Path::new(""))
+    }
+
+    /// A file may hold several.
+    fn all_at(path: &Path) -> Vec<Self> {
+        let ids = if path.is_file() { member_ids(path) } else { Vec::new() };
+        let places: Vec<_> = ids.into_iter().map(|id| Self { id, folder: path.into() }).collect();
+        if places.is_empty() { vec![Self::at(path)] } else { places }
     }
 
     fn at(folder: &Path) -> Self {
@@ -62,7 +69,7 @@ impl Workspace {
         let folder = root.join(PROBLEMS_FOLDER);
         let listed = if folder.is_dir() { entries(&folder)? } else { Vec::new() };
         let problems = listed.iter().filter(|path| can_be_problem(path));
-        let problems: Vec<_> = problems.map(|path| ProblemPlace::at(path)).collect();
+        let problems: Vec<_> = problems.flat_map(|path| ProblemPlace::all_at(path)).collect();
         refuse_namesakes(&problems)?;
         Ok(Self { root: Some(root), config, problems })
     }
@@ -86,7 +93,14 @@ impl Workspace {
     /// The problems that were named; else the one that holds the current folder; else all of the workspace's.
     pub fn chosen_problems(&self, names: &[PathBuf]) -> Result<Vec<ProblemPlace>> {
         match self.innermost_problem(current_and_above()) {
-            _ if !names.is_empty() => names.iter().map(|name| self.problem_named(name)).collect(),
+            _ if !names.is_empty() => {
+                let places = names.iter().map(|name| self.problem_named(name));
+                let all_of = |place: ProblemPlace| match place == ProblemPlace::at(&place.folder) {
+                    true => ProblemPlace::all_at(&place.folder),
+                    false => vec![place],
+                };
+                Ok(places.collect::<Result<Vec<_>>>()?.into_iter().flat_map(all_of).collect())
+            }
             Some(current) => Ok(vec![current]),
             None if self.problems.is_empty() => Ok(vec![ProblemPlace::current_folder()]),
             None => Ok(self.problems.clone()),
@@ -105,9 +119,19 @@ impl Workspace {
             return Ok(place.clone());
         }
         if can_be_problem(name) || (name.is_file() && is_archive(name)) {
-            let known =
-                self.problems.iter().find(|place| resolved(&place.folder) == resolved(name));
-            return Ok(known.cloned().unwrap_or_else(|| ProblemPlace::at(name)));
+            let mut known =
+                self.problems.iter().filter(|it| resolved(&it.folder) == resolved(name));
+            let only = known.next().filter(|_| known.next().is_none());
+            return Ok(only.cloned().unwrap_or_else(|| ProblemPlace::at(name)));
+        }
+        // One of the problems that a file holds.
+        if let Some(file) =
+            name.parent().filter(|it| it.is_file() && (is_package_file(it) || is_archive(it)))
+        {
+            let place = ProblemPlace { id: name_of(name), folder: file.into() };
+            if !is_package_file(file) || ProblemPlace::all_at(file).contains(&place) {
+                return Ok(place);
+            }
         }
         if name.exists() {
             let message = "is a file, and a problem is a folder, a .zip, .kpp, .tar.gz or .7z archive, or FPS XML";

@@ -43,6 +43,7 @@ pub fn judging_key(context: &Context, setup: &Setup) -> Result<Digest, Fault> {
         check: _,
         full_points: _,
         validator_arguments: _,
+        only_validator: _,
     } = setup;
     let task =
         (problem.binary, problem.task.passes(), problem.task.files(), problem.task.harness());
@@ -129,8 +130,21 @@ fn run_reference(
     setup: &Arc<Setup>,
 ) -> Result<Blob, Fault> {
     let program = context.program(JuryRole::Reference, file)?;
-    let shown = CheckerInput::new(input, &Blob::default(), setup);
-    let run = execute(context, &program, &shown, context.builder.limits.into())?;
+    let mut shown = CheckerInput::new(input, &Blob::default(), setup);
+    let mut run = execute(context, &program, &shown, context.builder.limits.into())?;
+    if context.problem().task.runs_twice() {
+        let mut first = match run.end {
+            End::Output(output) => assess(context, &shown, &output)?,
+            End::Decided(assessment) => *assessment,
+        };
+        match first.next_pass.take() {
+            Some(second) => {
+                run = execute(context, &program, &second, context.builder.limits.into())?;
+                shown = second;
+            }
+            None => run.end = first.into(),
+        }
+    }
     match run.end {
         End::Output(output) => {
             let Some(what) = program.thread_death(&run.stderr) else {

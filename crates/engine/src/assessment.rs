@@ -2,7 +2,7 @@
 
 use judge_compare::{Difference, compare};
 use judge_files::Blob;
-use judge_model::{Check, Evidence, JuryRole, Mismatch, RunFailure, Verdict};
+use judge_model::{Check, Evidence, JuryRole, Mismatch, Protocol, RunFailure, Verdict};
 use judge_sandbox::Finished;
 
 use crate::checker::{self, CheckerInput, Ruling};
@@ -28,7 +28,12 @@ impl Assessment {
         Self { verdict, credit, message, hint: hint.map(Into::into), ..Self::default() }
     }
 
-    pub fn ruled(ruling: Ruling, by: &str, run: &Finished, shown: &CheckerInput) -> Self {
+    pub fn ruled(
+        ruling: Ruling,
+        (by, protocol): (JuryRole, Protocol),
+        run: &Finished,
+        shown: &CheckerInput,
+    ) -> Self {
         let message = match ruling.verdict {
             Verdict::Pc if ruling.message.is_empty() => format!("the {by} gave part of the credit"),
             Verdict::Wa | Verdict::Pe if ruling.message.is_empty() => {
@@ -36,7 +41,8 @@ impl Assessment {
             }
             _ => ruling.message,
         };
-        let next_pass = checker::next_pass(run, shown);
+        let next_pass =
+            checker::next_pass(protocol, by, run, shown).filter(|_| ruling.verdict == Verdict::Ac);
         let Ruling { verdict, credit, points, .. } = ruling;
         Self { verdict, credit, points, message, next_pass, ..Self::default() }
     }
@@ -88,8 +94,10 @@ pub fn assess(context: &Context, shown: &CheckerInput, output: &Blob) -> Result<
                 context.blame(JuryRole::Checker, file, what).with_stderr(&run.stderr)
             })?;
             let evidence = Evidence { output: start_of(output), ..Evidence::default() };
-            let ruled =
-                Assessment { evidence, ..Assessment::ruled(ruling, "checker", &run, shown) };
+            let ruled = Assessment {
+                evidence,
+                ..Assessment::ruled(ruling, (JuryRole::Checker, referee.protocol), &run, shown)
+            };
             match context.problem().task.signature() {
                 Some(signature) => function::with_call(signature, &shown.input, output, ruled),
                 None => Ok(ruled),

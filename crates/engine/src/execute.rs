@@ -3,8 +3,8 @@
 use judge_build::Program;
 use judge_files::Blob;
 use judge_model::{
-    Captured, DialogueLine, JuryRole, Limit, Limits, Outcome, Referee, RunFailure, Setup, Task,
-    Verdict,
+    Captured, DialogueLine, JuryRole, Limit, Limits, Outcome, Protocol, Referee, RunFailure, Setup,
+    Task, Verdict,
 };
 use judge_sandbox::{Conversation, Finished, Recording, RunSpec, Screen, UserStreams};
 
@@ -60,7 +60,10 @@ pub fn execute(
         return unit_tests::run_case(context, tests, program, shown, options.limits);
     }
     let spec = solution_spec(context, program, &shown.setup, Some(&shown.input), options.limits)?;
-    match context.problem().interactor_for(&shown.setup) {
+    let takes_part = |it: &Referee| {
+        shown.first_input.is_none() || it.protocol != Protocol::TestlibTwice { talks_twice: false }
+    };
+    match context.problem().interactor_for(&shown.setup).filter(takes_part) {
         Some(interactor) => converse(context, program, spec, &interactor, shown, options.recording),
         None if matches!(context.problem().task, Task::Asserts) => {
             asserts::execute(context, program, spec, &shown.input)
@@ -216,7 +219,12 @@ fn converse(
             let fault = context.blame(JuryRole::Interactor, &referee.program, what);
             return Err(fault.with_stderr(&jury_run.stderr));
         }
-        (None, Ok(ruling)) => match Assessment::ruled(ruling, "interactor", jury_run, shown) {
+        (None, Ok(ruling)) => match Assessment::ruled(
+            ruling,
+            (JuryRole::Interactor, referee.protocol),
+            jury_run,
+            shown,
+        ) {
             Assessment { verdict: Verdict::Ac, next_pass: None, .. }
                 if context.problem().task.check().is_some() =>
             {

@@ -26,7 +26,7 @@ pub fn generated_input(context: &Context, call: &Call, setup: &Setup) -> Result<
         validators.map(|it| Ok(context.program(JuryRole::Validator, &it.program)?.key()));
     let key = call_key(context, "input", call)?
         .with_each(validators.collect::<Result<Vec<_>, Fault>>()?)
-        .with_debug(&setup.validator_arguments);
+        .with_debug(&(&setup.validator_arguments, &setup.only_validator));
     context.cached(INPUTS, key.finish(), || {
         let input = run_generator(context, call)?;
         validate(context, &context.snapshot().as_test_data(input.clone()), setup)?;

@@ -6,9 +6,9 @@ use std::sync::Arc;
 use judge_build::Languages;
 use judge_cache::Cache;
 use judge_files::{Blob, Digest, Key};
-use judge_formats::{MAX_TESTS, PROBLEM_FILE};
+use judge_formats::{MAX_TESTS, PROBLEM_FILE, Terms};
 use judge_model::{
-    Cancelled, Diagnostic, NamedPath, Problem, StatedLimits, Test, UnitCase, counted,
+    Cancelled, Diagnostic, NamedPath, PYTHON_2, Problem, StatedLimits, Test, UnitCase, counted,
 };
 use serde::{Deserialize, Serialize};
 
@@ -112,10 +112,12 @@ impl Loader {
         warnings: &mut Vec<Diagnostic>,
     ) -> Result<Problem, Diagnostic> {
         let mut problem = match &request.source {
-            ProblemSource::Path { id, place } => Problem {
-                id: id.clone(),
-                ..judge_formats::load_with_cases(place, cases, &self.cache, warnings)?
-            },
+            ProblemSource::Path { id, place } => {
+                let home = self.languages.environment.home.as_deref();
+                let terms = Terms { id, cases, home };
+                let problem = judge_formats::load_on(terms, place, &self.cache, warnings)?;
+                Problem { id: id.clone(), ..problem }
+            }
             ProblemSource::Tests(tests) if tests.len() > MAX_TESTS => {
                 let message = format!("it has more than the limit of {MAX_TESTS} tests");
                 return Err(Diagnostic::error(message));
@@ -137,6 +139,7 @@ impl Loader {
         for overrides in &request.overrides {
             overrides.apply(&mut problem, warnings)?;
         }
+        self.set_aside_python_2(&mut problem);
         for (language, files) in std::mem::take(&mut problem.building.graders) {
             let refusal = |cause: String| {
                 Diagnostic::error(format!("[graders]: {cause}"))
@@ -149,6 +152,16 @@ impl Loader {
             }
         }
         Ok(problem)
+    }
+
+    /// Where there is no Python 2, the validators in it are reported as not checked.
+    fn set_aside_python_2(&self, problem: &mut Problem) {
+        for index in (0..problem.validators.len()).rev() {
+            let stated = problem.building.languages.get(&problem.validators[index].program.path);
+            if stated.is_some_and(|it| it == PYTHON_2) && !self.languages.is_installed(PYTHON_2) {
+                problem.set_aside_validator(index);
+            }
+        }
     }
 }
 

@@ -69,7 +69,8 @@ pub fn limits_on(context: &Context, solution: &Solution, case: &Case, limits: Li
         Solution::Program(program) => program.relax(Limits { memory, ..limits }).memory,
         Solution::Outputs(_) => memory,
     });
-    Limits { memory: memory.unwrap_or(limits.memory), ..scaled }
+    let output = own.output.unwrap_or(limits.output);
+    Limits { memory: memory.unwrap_or(limits.memory), output, ..scaled }
 }
 
 pub fn run_case(

@@ -1,7 +1,7 @@
 //! Runs the validators on an input.
 
 use judge_files::Blob;
-use judge_model::{Call, Ending, Evidence, JuryRole, Setup, run_failure};
+use judge_model::{Call, Ending, Evidence, JuryRole, OnlyValidator, Setup, run_failure};
 
 use crate::{Context, Fault, FaultKind, function};
 
@@ -13,10 +13,17 @@ pub fn validate(context: &Context, input: &Blob, setup: &Setup) -> Result<(), Fa
         .signature()
         .map_or(Ok(()), |it| function::check_input(it, input, None))?;
     for (index, validator) in context.problem().validators.iter().enumerate() {
+        if setup.only_validator.as_ref().is_some_and(|only| only.index != Some(index)) {
+            continue;
+        }
         let (file, arguments) = (&validator.program, setup.validator_arguments.get(index));
         let call =
             Call { program: file.clone(), arguments: arguments.cloned().unwrap_or_default() };
-        let spec = context.tool_spec(JuryRole::Validator, &call, input.clone())?;
+        let mut spec = context.tool_spec(JuryRole::Validator, &call, input.clone())?;
+        if let Some(OnlyValidator { environment, .. }) = &setup.only_validator {
+            spec.files.push((OnlyValidator::FILE.into(), input.clone()));
+            spec.environment.extend(environment.iter().map(|(name, it)| (name.into(), it.into())));
+        }
         let run = context.builder.sandbox.run(&spec)?;
         let broken_limit =
             run.outcome.exceeded(&spec.limits).and(run_failure(&run.outcome, &spec.limits));

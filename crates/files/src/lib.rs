@@ -1,6 +1,6 @@
 //! Reading, hashing, listing and writing files the same way everywhere.
 //!
-//! It knows nothing of problems or programs.
+//! It knows nothing of what problems or programs hold.
 
 mod blob;
 mod clean;
@@ -9,6 +9,7 @@ mod digest;
 mod folder_lock;
 mod listing;
 mod paths;
+mod reach;
 mod spool;
 mod stamp;
 mod toml_file;
@@ -21,6 +22,7 @@ pub use digest::{Digest, Key};
 pub use folder_lock::FolderLock;
 pub use listing::{ListError, entries, files_below, is_clutter};
 pub use paths::resolved;
+pub use reach::Reach;
 pub use spool::{Spool, SpoolSize};
 pub use stamp::Stamp;
 pub use toml_file::{Size, Time, TomlFile, read_text, stated_limits};

@@ -11,6 +11,7 @@ mod hydro;
 mod kattis;
 mod languages;
 mod load;
+mod members;
 mod namings;
 mod native;
 mod node;
@@ -18,17 +19,20 @@ mod package;
 mod pairs;
 mod plain;
 mod polygon;
+mod python_2;
 pub mod record;
 mod result;
 mod unnamed;
 mod unused;
 mod xml;
+pub mod yaml;
 
 pub use bounds::MAX_TESTS;
 pub use dmoj::with_lines_ended;
 pub use load::{
-    is_declared_problem, is_hidden, is_package_file, load, load_with_cases, places_searched,
+    Terms, is_declared_problem, is_hidden, is_package_file, load, load_on, places_searched,
 };
+pub use members::member_ids;
 pub use native::{Document, TestMatcher, example, settings_entry, test_matcher};
 pub use pairs::PROBLEM_FILE;
 use result::Result;

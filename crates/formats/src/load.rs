@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use judge_cache::Cache;
-use judge_files::entries;
+use judge_files::{Reach, entries};
 use judge_model::{Diagnostic, NamedPath, Problem, RECORD_FILE, UnitCase};
 use walkdir::WalkDir;
 
@@ -12,7 +12,7 @@ use crate::bounds::MAX_TESTS;
 use crate::package::Package;
 use crate::pairs::{DATA, PROBLEM_FILE};
 use crate::unused::Survey;
-use crate::{Result, archive, cms, dmoj, fps, hydro, kattis, native, polygon, unused};
+use crate::{Result, archive, cms, dmoj, fps, hydro, kattis, members, native, polygon, unused};
 
 struct Format {
     name: &'static str,
@@ -32,13 +32,23 @@ static IMPORTED: [Format; 6] = [
 
 /// `source` is a folder or a package file. What is unpacked lasts while [`Cache::pin_unpacked`] holds.
 pub fn load(source: &NamedPath, cache: &Cache, warnings: &mut Vec<Diagnostic>) -> Result<Problem> {
-    load_with_cases(source, None, cache, warnings)
+    load_on(Terms::default(), source, cache, warnings)
 }
 
-/// Only a framework can list the `cases` of unit tests. Without them, each test file stands for its own.
-pub fn load_with_cases(
+/// What bears on loading, besides the problem's files.
+#[derive(Clone, Copy, Default)]
+pub struct Terms<'a> {
+    /// Chooses among the problems of a file that holds several.
+    pub id: &'a str,
+    /// Only a framework can list those of unit tests. Without them, each test file stands for its own.
+    pub cases: Option<&'a [UnitCase]>,
+    /// It is no contest's repository, whatever it holds.
+    pub home: Option<&'a Path>,
+}
+
+pub fn load_on(
+    terms: Terms,
     source: &NamedPath,
-    cases: Option<&[UnitCase]>,
     cache: &Cache,
     warnings: &mut Vec<Diagnostic>,
 ) -> Result<Problem> {
@@ -48,7 +58,7 @@ pub fn load_with_cases(
     };
     let named = |it: Diagnostic| Diagnostic { file: it.file.as_deref().map(name_of), ..it };
     let mut found = Vec::new();
-    let loaded = load_at(&source.path, &name_of, cases, cache, &mut found);
+    let loaded = load_at(&source.path, &name_of, terms, cache, &mut found);
     warnings.extend(found.into_iter().map(named));
     let mut problem = loaded.map_err(named)?;
     problem.folder.name = name_of(&problem.folder.path);
@@ -59,16 +69,37 @@ pub fn load_with_cases(
 fn load_at(
     path: &Path,
     name_of: &dyn Fn(&Path) -> PathBuf,
-    cases: Option<&[UnitCase]>,
+    Terms { id, cases, home }: Terms,
     cache: &Cache,
     warnings: &mut Vec<Diagnostic>,
 ) -> Result<Problem> {
     let is_archive = archive::is_archive(path);
-    let unpacked = || archive::unpack(path, cache, Some(archive::NameEncoding::ZIP_STANDARD));
-    let root = &if is_archive { unwrapped(&unpacked()?)? } else { path.to_owned() };
+    let unpacked = |path: &Path| match archive::is_archive(path) {
+        true => archive::unpack(path, cache, Some(archive::NameEncoding::ZIP_STANDARD)),
+        false => Ok(path.to_owned()),
+    };
+    let (mut root, mut item) = (unpacked(path)?, 0);
+    if path.is_file()
+        && let Some(member) = members::choose(path, &root, id)?
+    {
+        item = member.item;
+        if is_archive {
+            root = unpacked(&root.join(member.inner))?;
+        }
+    }
+    let root = &if is_archive && root.is_dir() && !is_declared_problem(&root) {
+        unwrapped(&root)?
+    } else {
+        root
+    };
     let named = NamedPath { path: root.clone(), name: name_of(root) };
-    let mut package =
-        Package { root, cache, warnings, problem: Problem::default(), budget: Default::default() };
+    let reach = if is_archive {
+        Reach::within(&unpacked_top(root, cache))
+    } else {
+        Reach::around(root, home)
+    };
+    let (problem, budget) = Default::default();
+    let mut package = Package { root, cache, warnings, problem, budget, reach, item };
     match format_of(root)? {
         Some(format) => {
             (format.load)(&mut package)?;
@@ -83,6 +114,12 @@ fn load_at(
         None => return native::load(&named, cases, package.warnings),
     }
     package.finish()
+}
+
+/// The folder of the whole archive that this path was unpacked from.
+fn unpacked_top(path: &Path, cache: &Cache) -> PathBuf {
+    let depth = cache.place_in_package(path).map_or(0, |inner| inner.components().count());
+    path.ancestors().nth(depth).unwrap_or(path).to_owned()
 }
 
 /// Where an edit can change what [`load`] gives, besides the problem's own list of files: its settings,

@@ -4,45 +4,34 @@ use std::fmt::Display;
 use std::path::Path;
 
 use judge_model::{Diagnostic, ValueError};
-use serde_json::Value;
 
 use crate::Result;
 use crate::package::unsupported;
+use crate::yaml::Value;
 
 #[derive(Clone)]
 pub struct Node<'a> {
-    value: &'a Value,
+    pub value: &'a Value,
     pub file: &'a Path,
     /// Such as `subtasks[2].score`, counting from 1.
     pub place: String,
 }
 
 impl<'a> Node<'a> {
-    /// An empty file has no keys.
-    pub fn top(value: &'a Value, file: &'a Path) -> Result<Self> {
-        if !value.is_object() && !value.is_null() {
-            return Err(Diagnostic::error("must hold keys with values").in_file(file));
-        }
-        Ok(Self { value, file, place: String::new() })
+    pub fn top(value: &'a Value, file: &'a Path) -> Self {
+        Self { value, file, place: String::new() }
     }
 
     /// A key with no value counts as absent.
     pub fn get(&self, key: &str) -> Option<Self> {
-        let value = self.value.get(key).filter(|value| !value.is_null())?;
+        let value = self.value.get(key)?;
         let place = format!("{}.{key}", self.place).trim_start_matches('.').to_owned();
         Some(Self { value, file: self.file, place })
     }
 
     /// As [`Self::get`], but false, zero and anything empty count as absent too.
     pub fn set(&self, key: &str) -> Option<Self> {
-        self.get(key).filter(|node| match node.value {
-            Value::Bool(is_set) => *is_set,
-            Value::Number(number) => number.as_f64() != Some(0.0),
-            Value::String(text) => !text.is_empty(),
-            Value::Array(items) => !items.is_empty(),
-            Value::Object(keys) => !keys.is_empty(),
-            Value::Null => false,
-        })
+        self.get(key).filter(|node| node.value.is_set())
     }
 
     pub fn required(&self, key: &str) -> Result<Self> {
@@ -55,15 +44,15 @@ impl<'a> Node<'a> {
     }
 
     pub fn keys(&self) -> impl Iterator<Item = &'a str> + use<'a> {
-        self.value.as_object().into_iter().flat_map(|keys| keys.keys().map(String::as_str))
+        self.value.entries().map(|(key, _)| key)
     }
 
     pub fn is_map(&self) -> bool {
-        self.value.is_object()
+        self.value.is_map()
     }
 
     pub fn list(&self) -> Result<Vec<Self>> {
-        let items = self.value.as_array().ok_or_else(|| self.error("must be a list"))?;
+        let items = self.value.items().ok_or_else(|| self.error("must be a list"))?;
         let place = |number| format!("{}[{number}]", self.place);
         let item = |(number, value)| Self { value, file: self.file, place: place(number) };
         Ok((1..).zip(items).map(item).collect())
@@ -78,11 +67,7 @@ impl<'a> Node<'a> {
     }
 
     pub fn text(&self) -> Result<String> {
-        match self.value {
-            Value::String(text) => Ok(text.clone()),
-            Value::Number(number) => Ok(number.to_string()),
-            _ => Err(self.error("must be text")),
-        }
+        self.value.text().map(Into::into).ok_or_else(|| self.error("must be text"))
     }
 
     /// One text, or a list of them.
@@ -92,8 +77,8 @@ impl<'a> Node<'a> {
     }
 
     pub fn number(&self) -> Result<f64> {
-        let number = self.text().ok().and_then(|text| text.trim().parse().ok());
-        number
+        self.value
+            .number()
             .filter(|number| (0.0..=1e12).contains(number))
             .ok_or_else(|| self.error("must be a number from 0 to 1e12"))
     }

@@ -1,16 +1,16 @@
-//! Another judge's package, which comes from a stranger: nothing outside it is read, and nothing is written into it.
+//! Another judge's package, which comes from a stranger: only what is within its [`Reach`] is read, and nothing is written into it.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use judge_cache::Cache;
-use judge_files::{Blob, Key, files_below, read_text};
+use judge_files::{Blob, Key, Reach, files_below, read_text};
 use judge_model::{ByteSize, Diagnostic, FileKind, Group, Problem, Rule, Test};
-use serde::de::DeserializeOwned;
 
 use crate::bounds::{Budget, MAX_TESTS};
+use crate::yaml::{self, Value};
 use crate::{Result, archive};
 
 const SETTINGS_LIMIT: ByteSize = ByteSize::mib(16);
@@ -24,15 +24,17 @@ pub struct Package<'a> {
     /// As far as it has been read.
     pub problem: Problem,
     pub budget: Budget,
+    pub reach: Reach,
+    /// Which of the problems in a file that may hold several, from 0.
+    pub item: usize,
 }
 
 impl Package<'_> {
-    /// The path of a file or folder that exists inside the package.
+    /// The path of a file or folder that exists inside the package, or that a link may share with it.
     pub fn existing(&self, relative: impl AsRef<Path>) -> Result<PathBuf> {
         let is_root = relative.as_ref().as_os_str().is_empty();
         let path = if is_root { self.root.to_owned() } else { self.root.join(relative) };
-        let root = real(self.root)?;
-        confine(&path, |real| real.starts_with(&root))?;
+        self.reach.admit(&path)?;
         Ok(path)
     }
 
@@ -81,27 +83,41 @@ impl Package<'_> {
         read_text(&self.existing(relative)?, SETTINGS_LIMIT)
     }
 
-    /// An empty file gives the default.
-    pub fn yaml<T: DeserializeOwned + Default>(&self, relative: &Path) -> Result<T> {
-        let parsed = serde_saphyr::from_str::<Option<T>>(&self.text(relative)?);
-        parsed.map(Option::unwrap_or_default).map_err(|error| Diagnostic {
-            line: error.location().map(|location| location.line()),
-            ..self.error(relative, error.without_snippet())
-        })
+    /// A map, or nothing.
+    pub fn yaml(&self, relative: &Path) -> Result<Value> {
+        self.parse_yaml(relative, &self.text(relative)?)
+    }
+
+    pub fn parse_yaml(&self, relative: &Path, text: &str) -> Result<Value> {
+        match yaml::parse(text) {
+            Ok(value) if value.is_map() || value.is_null() => Ok(value),
+            Ok(_) => Err(self.error(relative, "must hold keys with values")),
+            Err(error) => Err(self.error(relative, &error).at_line(error.line)),
+        }
     }
 
     /// Checks every path that a loader put into the problem.
-    pub fn finish(self) -> Result<Problem> {
-        let mut problem = Problem { folder: self.root.into(), is_imported: true, ..self.problem };
-        let root = real(self.root)?;
-        let is_inside =
-            |real: &Path| real.starts_with(&root) || self.cache.place_in_package(real).is_some();
+    pub fn finish(mut self) -> Result<Problem> {
+        let mut problem = std::mem::take(&mut self.problem);
+        (problem.folder, problem.is_imported) = (self.root.into(), true);
+        // The links of an archive were checked as it was unpacked.
+        problem.building.package =
+            self.cache.place_in_package(self.root).is_none().then(|| self.root.to_owned());
         let present = problem.files().into_iter().filter(|(kind, _)| *kind != FileKind::Absent);
-        for path in BTreeSet::from_iter(present.map(|(_, file)| &file.path)) {
-            confine(path, is_inside)?;
+        let mut paths = BTreeMap::new();
+        for (kind, file) in present {
+            *paths.entry(&file.path).or_default() |= kind == FileKind::Data;
+        }
+        let confine = |path: &Path, is_data: bool| match self.cache.place_in_package(&real(path)?) {
+            Some(_) => Ok(()),
+            None if is_data => self.reach.admit_data(path),
+            None => self.reach.admit(path),
+        };
+        for (path, is_data) in paths {
+            confine(path, is_data)?;
             if path.is_dir() {
                 let files = files_below(path, true, MAX_TESTS)?;
-                files.iter().try_for_each(|file| confine(&path.join(file), is_inside))?;
+                files.iter().try_for_each(|file| confine(&path.join(file), is_data))?;
             }
         }
         Ok(problem)
@@ -131,12 +147,4 @@ pub fn group(name: &str, points: f64, rule: Rule) -> Group {
 
 fn real(path: &Path) -> Result<PathBuf> {
     Path::new(".").join(path).canonicalize().map_err(|error| Diagnostic::unreadable(path, error))
-}
-
-fn confine(path: &Path, is_inside: impl Fn(&Path) -> bool) -> Result<()> {
-    if is_inside(&real(path)?) {
-        Ok(())
-    } else {
-        Err(Diagnostic::error("leads outside the package, and is refused").in_file(path))
-    }
 }

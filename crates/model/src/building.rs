@@ -7,7 +7,7 @@ use bstr::ByteSlice;
 
 use crate::{ByteSize, NamedPath};
 
-/// The key in [`Building::overlays`] for the languages that have no folder of their own.
+/// The key in [`Building::overlays`] for the folder that every language gets, beneath its own.
 pub const ANY_LANGUAGE: &str = "default";
 /// Not built in, but judge.toml may define it.
 pub const PYTHON_2: &str = "python2";
@@ -39,6 +39,21 @@ pub struct Building {
     pub compiler_options: Vec<String>,
     /// All the files that a job lists are in the program's folder, byte for byte.
     pub keeps_files: bool,
+    /// Solutions are built with `EVAL` defined in place of `ONLINE_JUDGE`, as on CMS.
+    pub defines_eval: bool,
+    /// By a language's usual extension: the text that goes before a solution, and after it.
+    pub surroundings: BTreeMap<String, [String; 2]>,
+    /// For the jury's programs that may also read the files of the whole problem.
+    pub task_data: BTreeMap<PathBuf, TaskData>,
+    /// The folder of another judge's package, whose links are not trusted.
+    pub package: Option<PathBuf>,
+}
+
+/// A program finds the files in `folder` that its source names, or that are among `names`.
+#[derive(Clone, Debug, Default)]
+pub struct TaskData {
+    pub folder: PathBuf,
+    pub names: BTreeSet<String>,
 }
 
 /// Values for `{{name}}` in the programs below `folder`.

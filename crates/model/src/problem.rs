@@ -73,6 +73,23 @@ impl Problem {
         Some(out_of(interactor.clone(), setup.full_points.filter(|_| check.is_none())))
     }
 
+    /// Moves it among those that cannot be run here.
+    pub fn set_aside_validator(&mut self, index: usize) {
+        self.unusable_validators.push(self.validators.remove(index).program);
+        let timed = self.time_rule.iter_mut().flat_map(|rule| &mut rule.tests);
+        let setups = self.tests.iter_mut().chain(timed).map(|test| &mut test.setup);
+        let setups = setups.chain(self.validator_tests.iter_mut().map(|test| &mut test.setup));
+        for setup in setups.chain([&mut self.fresh_setup]).map(Arc::make_mut) {
+            if index < setup.validator_arguments.len() {
+                setup.validator_arguments.remove(index);
+            }
+            if let Some(only) = &mut setup.only_validator {
+                let other = only.index.filter(|own| *own != index);
+                only.index = other.map(|own| own - usize::from(own > index));
+            }
+        }
+    }
+
     /// Whether it has unit tests whose cases are not known.
     pub fn is_unlisted(&self) -> bool {
         self.tests.iter().any(|test| matches!(test.source, TestSource::Unlisted { .. }))
@@ -80,7 +97,7 @@ impl Problem {
 
     /// Whether it needs answers that no solution of the jury's can give.
     pub fn lacks_references(&self) -> bool {
-        self.task.needs_answers() && self.references.is_empty()
+        self.task.takes_answers() && self.references.is_empty()
     }
 }
 

@@ -156,7 +156,7 @@ impl Problem {
                     programs.push((Generator, &generator.program))
                 }
             }
-            if test.answer.is_none() && self.task.needs_answers() {
+            if test.answer.is_none() && self.task.takes_answers() {
                 programs.extend(self.references.iter().map(|file| (Reference, file)));
             }
         }
@@ -215,6 +215,7 @@ fn add_setup<'a>(setup: &'a mut Arc<Setup>, list: &mut List<'a>) {
         listed_files: _,
         referee_arguments: _,
         validator_arguments: _,
+        only_validator: _,
         check,
         files,
     } = Arc::make_mut(setup);

@@ -20,6 +20,12 @@ pub enum Protocol {
     Testlib,
     Kattis,
     Cms,
+    /// As testlib, and what it writes in the first run is the input of a second: a checker's stdout,
+    /// or an interactor's output file.
+    #[serde(skip)]
+    TestlibTwice {
+        talks_twice: bool,
+    },
     /// The manager of a CMS communication task.
     #[serde(skip)]
     CmsManager(Pipes),
@@ -57,6 +63,8 @@ pub enum DmojKind {
     Testlib,
     Coci,
     Peg,
+    /// judge's own script, which calls a Python module.
+    Module,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

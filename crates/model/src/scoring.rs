@@ -13,6 +13,8 @@ pub enum Scoring {
     /// This many points for the problem as a whole.
     Whole(Rule, f64),
     Groups(Vec<Group>),
+    /// Groups whose sum is rounded to this many decimals, a half to the even digit.
+    Rounded(Vec<Group>, u8),
     /// Groups, where the verdict is the gravest failure rather than the first.
     Ranked(Vec<Group>, Ranking),
     /// Groups within groups, each with its own verdict.
@@ -67,6 +69,8 @@ pub struct Tree {
     pub nodes: Vec<Node>,
     /// Only the root's verdict counts: 100 points for AC, else none.
     pub pass_fail: bool,
+    /// A solution that the root rejects scores nothing.
+    pub needs_acceptance: bool,
 }
 
 #[derive(Clone, Debug, Default)]

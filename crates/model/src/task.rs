@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use crate::function::Signature;
-use crate::{Comparison, Referee, TestLanguage, UnitTests};
+use crate::{Comparison, Protocol, Referee, TestLanguage, UnitTests};
 
 #[derive(Clone, Debug)]
 pub enum Task {
@@ -133,6 +133,17 @@ impl Task {
 
     pub fn is_output_only(&self) -> bool {
         matches!(self, Self::OutputOnly { .. })
+    }
+
+    /// Whether the references give the answers that are missing.
+    pub fn takes_answers(&self) -> bool {
+        self.needs_answers() || self.runs_twice()
+    }
+
+    /// Always, and the output of the second run is held against the answer.
+    pub fn runs_twice(&self) -> bool {
+        let referee = self.interactor().or(self.checker());
+        referee.is_some_and(|it| matches!(it.protocol, Protocol::TestlibTwice { .. }))
     }
 
     /// Whether a solution's run leaves an output that is then held against an answer.

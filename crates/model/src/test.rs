@@ -75,7 +75,7 @@ impl Test {
 /// What is set test by test.
 #[derive(Clone, Debug, Default)]
 pub struct Setup {
-    /// In place of the problem's time and memory limits.
+    /// In place of the problem's time, memory and output limits.
     pub limits: StatedLimits,
     /// In place of the problem's.
     pub check: Option<Check>,
@@ -93,6 +93,20 @@ pub struct Setup {
     pub referee_arguments: Vec<String>,
     /// For each of the problem's validators.
     pub validator_arguments: Vec<Vec<String>>,
+    /// In place of all the validators.
+    pub only_validator: Option<OnlyValidator>,
+}
+
+/// The one validator of a subtask, which finds the input in [`Self::FILE`] too.
+#[derive(Clone, Debug)]
+pub struct OnlyValidator {
+    /// Among the problem's. `None` where the subtask has none.
+    pub index: Option<usize>,
+    pub environment: Vec<(&'static str, String)>,
+}
+
+impl OnlyValidator {
+    pub const FILE: &str = "tm_validation_file";
 }
 
 /// Data that tests the jury's validators and checker. No solution is judged on it.

@@ -100,7 +100,7 @@ impl Drop for Provisional {
 
 fn saved(problem: &Problem, test: &Test, is_new: bool) -> Saved {
     let groups = match &problem.scoring {
-        Scoring::Groups(groups) | Scoring::Ranked(groups, _) => {
+        Scoring::Groups(groups) | Scoring::Rounded(groups, _) | Scoring::Ranked(groups, _) => {
             test.groups.iter().map(|group| groups[*group].name.clone()).collect()
         }
         Scoring::Whole(..) | Scoring::Tree(_) => Vec::new(),

@@ -4,8 +4,8 @@
 use std::collections::BTreeMap;
 
 use judge_files::Blob;
+use judge_formats::yaml::{self, Value};
 use judge_model::ByteSize;
-use serde::Deserialize;
 
 use super::Platform;
 use super::label::{Content, Label, is_number};
@@ -19,21 +19,14 @@ const LARGEST: ByteSize = ByteSize::mib(256);
 /// By the name of its folder.
 pub type Submissions = BTreeMap<String, Submission>;
 
-#[derive(Deserialize)]
 pub struct Submission {
-    #[serde(rename = ":submitters")]
     submitters: Vec<Submitter>,
-    #[serde(rename = ":created_at")]
     created_at: Option<String>,
 }
 
-#[derive(Deserialize)]
 struct Submitter {
-    #[serde(rename = ":name")]
     name: Option<String>,
-    #[serde(rename = ":sid")]
     sid: Option<String>,
-    #[serde(rename = ":email")]
     email: Option<String>,
 }
 
@@ -54,21 +47,27 @@ pub fn read(metadata: &Node) -> Result<Submissions, String> {
         return Err(format!("it is over the limit of {LARGEST}"));
     }
     let text = blob.into_text().to_vec().map_err(|error| error.to_string())?;
-    let most = text.len();
-    let options = serde_saphyr::options! {
-        with_snippet: false,
-        budget: serde_saphyr::budget! {
-            max_events: most.max(1_000_000),
-            max_nodes: most.max(250_000),
-            max_total_scalar_bytes: most.max(64 << 20),
-            max_documents: most,
-        },
-    };
     // Real ones have been seen to end a document between two submissions.
-    let documents: Vec<Submissions> =
-        serde_saphyr::from_str_multiple_with_options(&String::from_utf8_lossy(&text), options)
-            .map_err(|error| error.to_string())?;
-    Ok(documents.into_iter().flatten().collect())
+    let documents = yaml::documents(&String::from_utf8_lossy(&text))
+        .map_err(|error| format!("at line {}, it {error}", error.line))?;
+    if documents.iter().any(|(_, it)| !it.is_map() && !it.is_null()) {
+        return Err("it does not list submissions by their folders".into());
+    }
+    let text = |value: &Value, key| value.get(key).and_then(Value::text).map(String::from);
+    let submitter = |it| Submitter {
+        name: text(it, ":name"),
+        sid: text(it, ":sid"),
+        email: text(it, ":email"),
+    };
+    let mut submissions = Submissions::new();
+    for (folder, entry) in documents.iter().flat_map(|(_, it)| it.entries()) {
+        let listed = entry.get(":submitters").and_then(Value::items);
+        let listed = listed.ok_or_else(|| format!("`{folder}` has no list of `:submitters`"))?;
+        let submitters = listed.iter().map(submitter).collect();
+        let created_at = text(entry, ":created_at");
+        submissions.insert(folder.into(), Submission { submitters, created_at });
+    }
+    Ok(submissions)
 }
 
 impl Submission {

@@ -31,12 +31,14 @@ pub struct CheckerInput {
     /// What it left in its feedback folder in earlier passes.
     pub feedback: Vec<(PathBuf, Blob)>,
     pub setup: Arc<Setup>,
+    /// In the second of two runs, the input of the first.
+    pub first_input: Option<Blob>,
 }
 
 impl CheckerInput {
     pub fn new(input: &Blob, answer: &Blob, setup: &Arc<Setup>) -> Self {
         let (input, answer) = (input.clone(), answer.clone());
-        Self { input, answer, feedback: Vec::new(), setup: setup.clone() }
+        Self { input, answer, feedback: Vec::new(), setup: setup.clone(), first_input: None }
     }
 }
 
@@ -59,7 +61,10 @@ pub fn checker_spec(
     let points = full(referee).to_string();
     let arguments: &[&str] = match referee.protocol {
         Protocol::Dmoj { kind: DmojKind::Peg, .. } => &[ANSWER, OUTPUT, INPUT],
-        Protocol::Testlib | Protocol::Dmoj { .. } | Hydro(Testlib) => &[INPUT, OUTPUT, ANSWER],
+        Protocol::Testlib
+        | Protocol::TestlibTwice { .. }
+        | Protocol::Dmoj { .. }
+        | Hydro(Testlib) => &[INPUT, OUTPUT, ANSWER],
         Protocol::Cms | Protocol::CmsManager(_) | Protocol::Hustoj | Hydro(Hustoj) => {
             &[INPUT, ANSWER, OUTPUT]
         }
@@ -68,6 +73,10 @@ pub fn checker_spec(
         Hydro(Lemon) => &[INPUT, OUTPUT, ANSWER, &points, "feedback/score", "feedback/message"],
         Hydro(Syzoj) => &[],
     };
+    // After an interactor's two runs, the checker sees the test's own input.
+    let own_input = shown.first_input.clone().filter(|_| referee.protocol == Protocol::Testlib);
+    let as_at_first = own_input.map(|input| CheckerInput { input, ..shown.clone() });
+    let shown = as_at_first.as_ref().unwrap_or(shown);
     let mut spec = spec_with(referee, program, arguments, shown, builder);
     match referee.protocol {
         Protocol::Kattis | Hydro(Kattis) => spec.stdin = output.clone(),

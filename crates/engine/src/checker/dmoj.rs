@@ -19,6 +19,8 @@ pub fn read(
     let after =
         |opening: &'static str| stderr.lines().filter_map(move |it| it.strip_prefix(opening));
     let share = match (kind, code) {
+        (Module, 0) => return of_module(feedback),
+        (Module, _) => return Err(ProtocolError::Rule("failed")),
         (Peg, 0 | 1) if peg_share(feedback).is_some() => peg_share(feedback),
         (_, 0) => Some(1.0),
         (_, 1) | (Testlib | Coci, 2) => return Ok(Ruling::rejected(Verdict::Wa, message)),
@@ -44,6 +46,19 @@ pub fn read(
             testlib or `partial 1/2` for coci",
         )),
     }
+}
+
+/// The first line says whether it passed, and its share of the points.
+fn of_module(printed: &str) -> Result<Ruling, ProtocolError> {
+    let (first, message) = printed.split_once('\n').unwrap_or((printed, ""));
+    let (passed, share) = first.split_once(' ').unwrap_or_default();
+    let Ruling { credit, message, .. } = Ruling::scored(share, 1.0, message.into())?;
+    let verdict = match passed {
+        "True" => Verdict::Ac,
+        _ if credit > 0.0 => Verdict::Pc,
+        _ => Verdict::Wa,
+    };
+    Ok(Ruling { verdict, credit, points: None, message })
 }
 
 fn whole(digits: &str) -> Option<f64> {

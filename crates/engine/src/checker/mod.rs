@@ -14,7 +14,9 @@ use std::path::Path;
 
 use judge_build::Program;
 use judge_files::Blob;
-use judge_model::{Ending, Limits, OUTPUT, Protocol, Referee, Verdict, decode, run_failure};
+use judge_model::{
+    Ending, JuryRole, Limits, OUTPUT, Protocol, Referee, Verdict, decode, run_failure,
+};
 use judge_sandbox::Finished;
 
 pub use calling::{CheckerInput, checker_spec, connect_solution, interactor_spec, through_shell};
@@ -47,7 +49,7 @@ pub fn precedence(protocol: Protocol) -> Precedence {
 /// The exit codes of an interactor after which the solution is left to end by itself.
 pub fn sparing_exits(protocol: Protocol) -> &'static [i32] {
     match protocol {
-        Protocol::Testlib => &[testlib::OK, testlib::POINTS],
+        Protocol::Testlib | Protocol::TestlibTwice { .. } => &[testlib::OK, testlib::POINTS],
         Protocol::Kattis => &[kattis::ACCEPTED],
         Protocol::Cms | Protocol::CmsManager(_) | Protocol::Hustoj => &[0],
         Protocol::Dmoj { .. } => &dmoj::RULING_EXITS,
@@ -78,7 +80,9 @@ pub fn read_ruling(
     let is_own = |line: &[u8]| output.is_none_or(|output| !doubts::is_quoted(line, output));
     let died = || program.died_of_exception(&run.stderr, is_own);
     let ruling = match referee.protocol {
-        Protocol::Testlib => testlib::read(code, &stderr, died(), referee.points),
+        Protocol::Testlib | Protocol::TestlibTwice { .. } => {
+            testlib::read(code, &stderr, died(), referee.points)
+        }
         Protocol::Kattis => kattis::read(code, &stderr, feedback, referee.points),
         Protocol::Cms => cms::read(code, &stdout(), &stderr),
         Protocol::CmsManager(_) => {
@@ -104,7 +108,22 @@ pub fn read_ruling(
 }
 
 /// What the referee is shown in the next pass, if the run asked for one.
-pub fn next_pass(run: &Finished, shown: &CheckerInput) -> Option<CheckerInput> {
+pub fn next_pass(
+    protocol: Protocol,
+    role: JuryRole,
+    run: &Finished,
+    shown: &CheckerInput,
+) -> Option<CheckerInput> {
+    if let Protocol::TestlibTwice { .. } = protocol {
+        let input =
+            if role == JuryRole::Checker { run.stdout.clone() } else { interactor_output(run) };
+        let first_input = Some(shown.input.clone());
+        return shown.first_input.is_none().then(|| CheckerInput {
+            input,
+            first_input,
+            ..shown.clone()
+        });
+    }
     let input = run.file(NEXT_PASS)?.clone();
     let is_kept = |name: &Path| name.starts_with(FEEDBACK) && name != Path::new(NEXT_PASS);
     let kept = run.collected.iter().filter(|(name, _)| is_kept(name));

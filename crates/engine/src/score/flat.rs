@@ -17,6 +17,7 @@ pub struct Flat {
     weights: Vec<f64>,
     reports_groups: bool,
     ranking: Option<Ranking>,
+    decimals: Option<u8>,
 }
 
 impl Flat {
@@ -27,6 +28,10 @@ impl Flat {
 
     pub fn ranked(groups: &[Group], ranking: Ranking, tests: &[Test]) -> Self {
         Self { ranking: Some(ranking), ..Self::of_groups(groups, tests) }
+    }
+
+    pub fn rounded(groups: &[Group], decimals: u8, tests: &[Test]) -> Self {
+        Self { decimals: Some(decimals), ..Self::of_groups(groups, tests) }
     }
 
     pub fn whole(rule: Rule, points: f64, tests: &[Test]) -> Self {
@@ -44,11 +49,25 @@ impl Flat {
             groups.iter().for_each(|group| members[*group].push(test));
         }
         let weights = tests.iter().map(|test| test.weight.unwrap_or(1.0)).collect();
-        Self { groups, members, memberships, weights, reports_groups: true, ranking: None }
+        Self {
+            groups,
+            members,
+            memberships,
+            weights,
+            reports_groups: true,
+            ranking: None,
+            decimals: None,
+        }
     }
 
     pub fn max_points(&self) -> f64 {
-        rounded(self.groups_with_tests().map(|(_, group)| group.points).sum())
+        rounded(self.total(self.groups_with_tests().map(|(_, group)| group.points).sum()))
+    }
+
+    /// Formatting rounds the exact binary value, as Python's `round` does.
+    fn total(&self, sum: f64) -> f64 {
+        let round = |decimals: u8| format!("{sum:.*}", usize::from(decimals)).parse().ok();
+        self.decimals.and_then(round).unwrap_or(sum)
     }
 
     pub fn first_failure_decides(&self) -> bool {
@@ -132,7 +151,7 @@ impl Flat {
 
     fn summed_up(&self, verdict: Verdict, total: f64, groups: Vec<GroupResult>) -> Score {
         let groups = if self.reports_groups { groups } else { Vec::new() };
-        Score { verdict, points: unless_je(verdict, total), groups, fault: None }
+        Score { verdict, points: unless_je(verdict, self.total(total)), groups, fault: None }
     }
 
     fn groups_with_tests(&self) -> impl Iterator<Item = (usize, &Group)> {

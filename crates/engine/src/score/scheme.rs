@@ -19,6 +19,9 @@ impl Scheme {
         match scoring {
             Scoring::Whole(rule, points) => Self::Flat(Flat::whole(*rule, *points, tests).into()),
             Scoring::Groups(groups) => Self::Flat(Flat::of_groups(groups, tests).into()),
+            Scoring::Rounded(groups, decimals) => {
+                Self::Flat(Flat::rounded(groups, *decimals, tests).into())
+            }
             Scoring::Ranked(groups, ranking) => {
                 Self::Flat(Flat::ranked(groups, *ranking, tests).into())
             }

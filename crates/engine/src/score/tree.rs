@@ -18,6 +18,7 @@ const ROOT: usize = 0;
 pub struct Nested {
     nodes: Vec<Node>,
     pass_fail: bool,
+    needs_acceptance: bool,
     /// For each node, in order. A node without tests is nobody's child.
     children: Vec<Vec<Child>>,
     /// For each node, the tests at any depth below it.
@@ -51,7 +52,8 @@ impl Nested {
                 spans[node].end = test + 1;
             }
         }
-        Self { nodes, pass_fail: tree.pass_fail, children, spans, homes }
+        let Tree { pass_fail, needs_acceptance, .. } = *tree;
+        Self { nodes, pass_fail, needs_acceptance, children, spans, homes }
     }
 
     pub fn max_points(&self) -> Option<f64> {
@@ -77,14 +79,18 @@ impl Nested {
         };
         // The run was cut short, at a failure that the root does not count.
         let verdict = if root.verdict == Verdict::Skip { first_failure } else { root.verdict };
-        let all_or_nothing = WHOLE_POINTS * f64::from(verdict == Verdict::Ac);
+        let points = match self.pass_fail {
+            _ if verdict != Verdict::Ac && (self.pass_fail || self.needs_acceptance) => 0.0,
+            true => WHOLE_POINTS,
+            false => rounded(root.score),
+        };
         let group = |node| GroupResult {
             blocked_by: self.blocker(node, results).map(|node| node.name.clone()),
             ..self.group_result(node, marks[node])
         };
         Score {
             verdict,
-            points: Some(if self.pass_fail { all_or_nothing } else { rounded(root.score) }),
+            points: Some(points),
             groups: self.shown().map(group).collect(),
             fault: None,
         }

@@ -22,6 +22,7 @@ use self::entry::{Count, Fault, Visit};
 use self::format::Format;
 use self::seven_zip::SevenZip;
 use self::unpacking::{Taken, Unpacking};
+pub(crate) use self::zip::Listing;
 use self::zip::Zip;
 use crate::Result;
 

@@ -1,9 +1,13 @@
 //! Reads zips.
 
+use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, BufReader};
+use std::os::unix::ffi::OsStringExt;
+use std::path::{Component, Path, PathBuf};
 
 use bstr::ByteSlice;
+use judge_files::open_without_waiting;
 use zip::result::ZipError;
 use zip::{CompressionMethod, ZipArchive};
 
@@ -97,4 +101,27 @@ fn require_known(method: CompressionMethod) -> Result<(), Fault> {
         }
         .into(),
     ))
+}
+
+/// A zip that is looked into without being unpacked.
+pub struct Listing {
+    zip: Zip,
+    /// As they are once it is unpacked.
+    pub names: Vec<PathBuf>,
+}
+
+impl Listing {
+    pub fn of(path: &Path) -> Option<Self> {
+        let zip = Zip::open(open_without_waiting(path).ok()?, false).ok()?;
+        let names = zip.names(Some(NameEncoding::ZIP_STANDARD)).ok()?.into_iter();
+        let plain = |name: Vec<u8>| {
+            let name = PathBuf::from(OsString::from_vec(name));
+            name.components().filter(|part| *part != Component::CurDir).collect()
+        };
+        Some(Self { zip, names: names.map(plain).collect() })
+    }
+
+    pub fn entry(&mut self, index: usize) -> io::Result<impl io::Read + '_> {
+        self.zip.0.by_index(index).map_err(io::Error::other)
+    }
 }

@@ -1,146 +1,162 @@
-//! How many tests a task has and what they are worth, from `gen/GEN` or `task.yaml`.
+//! What a task's tests are worth, from its listing or from `task.yaml`.
+
+use std::collections::BTreeSet;
 
 use judge_model::{Check, Group, Rule};
+use regex_automata::meta::Regex;
+use regex_automata::util::syntax;
+use regex_automata::{Anchored, Input};
 
+use super::listing::Listing;
 use crate::Result;
-use crate::bounds::MAX_TESTS;
+use crate::bounds::{MAX_GROUPS, check_patterns};
 use crate::node::Node;
 use crate::package::{Package, group};
 
-pub const GEN: &str = "gen/GEN";
-const CASES: &str = "gen/cases.gen";
+/// Each with the numbers of its tests.
+pub type Subtasks = Vec<(Group, Vec<usize>)>;
 
-#[derive(Clone)]
-pub enum Source {
-    Stored,
-    Copy(String),
-    /// With these arguments.
-    Generated(Vec<String>),
+pub fn test_name(number: usize) -> String {
+    format!("{number:03}")
 }
 
-/// The tests, and the groups that they fill in order, each with how many it takes.
-type Plan = (Vec<Source>, Vec<(Group, usize)>);
-
-/// What GEN says.
-#[derive(Default)]
-struct Listing {
-    sources: Vec<Source>,
-    /// The points of each, and how many tests it has.
-    subtasks: Vec<(f64, usize)>,
-    /// The line of task-maker's first `#STDEP:`.
-    dependency: Option<u64>,
-}
-
-pub fn read(package: &mut Package, top: &Node) -> Result<Plan> {
-    let has_partial_credit = !matches!(package.problem.task.check(), Some(Check::Compare(_)));
-    let listing = package.has(GEN).then(|| listing(package)).transpose()?;
-    let stated = top.get("n_input").map(|count| count.count()).transpose()?;
+pub fn subtasks(
+    package: &mut Package,
+    top: &Node,
+    listing: &Listing,
+    is_original: bool,
+) -> Result<Subtasks> {
+    let count = listing.sources.len();
+    let summed = |points| vec![(group("tests", points, Rule::Sum), (0..count).collect())];
     let (kind, parameters) = (top.get("score_type"), top.get("score_type_parameters"));
-    let is_half_stated = kind.is_some() || parameters.is_some();
-    if let Some(((kind, parameters), count)) = kind.zip(parameters).zip(stated) {
-        let sources = listing.map(|it| it.sources).filter(|sources| sources.len() == count);
-        let sources = sources.map_or_else(|| stored(top, count), Ok)?;
+    if let (Some(kind), Some(parameters), Some(_)) = (&kind, &parameters, top.get("n_input")) {
+        let has_partial_credit = !matches!(package.problem.task.check(), Some(Check::Compare(_)));
         return match kind.text()?.as_str() {
-            "Sum" => Ok(summed(sources, parameters.number()? * count as f64)),
+            "Sum" => Ok(summed(parameters.number()? * count as f64)),
             // Of outcomes that are all 0 or 1, the product is the lowest.
             name if name == "GroupMin" || (name == "GroupMul" && !has_partial_credit) => {
-                Ok((sources, grouped(subtasks(&parameters, count)?)))
+                stated(parameters, listing)
             }
             other => Err(kind.unsupported(&format!("the score type {other}"))),
         };
     }
-    if is_half_stated {
+    let rule = match kind.as_ref().filter(|_| is_original) {
+        None if is_original && listing.subtasks.len() == 1 => Rule::Sum,
+        None => Rule::Min,
+        Some(kind) => match kind.text()?.to_lowercase().as_str() {
+            "sum" => Rule::Sum,
+            "min" | "groupmin" => Rule::Min,
+            _ => return Err(kind.error("must be sum or min")),
+        },
+    };
+    if !is_original && kind.or(parameters).is_some() {
         let message = "`score_type`, `score_type_parameters` and `n_input` count only all together";
         package.warn(top.file, message);
     }
-    let total = top.get("total_value").map_or(Ok(100.0), |total| total.number())?;
-    let Some(Listing { sources, subtasks, dependency }) = listing else {
-        if package.has(CASES) {
-            let feature = "subtasks that task-maker has yet to write to GEN";
-            return Err(package.unsupported(CASES, feature));
+    if listing.subtasks[0].points.is_none() {
+        let mut whole = summed(top.get("total_value").map_or(Ok(100.0), |total| total.number())?);
+        whole[0].0.rule = if is_original { rule } else { Rule::Sum };
+        return Ok(whole);
+    }
+    listed(package, listing, rule)
+}
+
+fn name_of(listing: &Listing, index: usize) -> String {
+    let name = listing.subtasks.get(index).and_then(|subtask| subtask.name.clone());
+    name.unwrap_or_else(|| format!("subtask {}", index + 1))
+}
+
+/// A subtask also has the tests of those that it depends on, which may come later and depend on it in turn.
+fn listed(package: &Package, listing: &Listing, rule: Rule) -> Result<Subtasks> {
+    let all = &listing.subtasks;
+    let (mut direct, mut own_tests, mut start) = (Vec::new(), Vec::new(), 0);
+    for subtask in all {
+        let mut others = BTreeSet::new();
+        for (name, line) in &subtask.dependencies {
+            match all.iter().position(|other| other.name.as_ref() == Some(name)) {
+                _ if name == "*" => others.extend(0..all.len()),
+                Some(index) => _ = others.insert(index),
+                None => {
+                    let message = format!("there is no subtask named `{name}`");
+                    return Err(package.error(listing.file, message).at_line(*line));
+                }
+            }
         }
-        let count = stated.ok_or_else(|| top.error("has no `n_input`, and there is no gen/GEN"))?;
-        return Ok(summed(stored(top, count)?, total));
+        direct.push(others);
+        own_tests.push(start..start + subtask.count);
+        start += subtask.count;
+    }
+    if direct.iter().any(|others| !others.is_empty()) {
+        check_patterns(all.len(), start).map_err(|error| package.error(listing.file, error))?;
+    }
+    let subtask = |index: usize| {
+        let (mut is_reached, mut pending) = (vec![false; all.len()], vec![index]);
+        is_reached[index] = true;
+        while let Some(next) = pending.pop() {
+            pending.extend(
+                direct[next].iter().filter(|it| !std::mem::replace(&mut is_reached[**it], true)),
+            );
+        }
+        let reached = own_tests.iter().zip(is_reached).filter(|(_, is_reached)| *is_reached);
+        let tests: Vec<_> = reached.flat_map(|(tests, _)| tests.clone()).collect();
+        let name = name_of(listing, index);
+        if tests.is_empty() {
+            return Err(package.error(listing.file, format!("lists no tests for `{name}`")));
+        }
+        Ok((group(&name, all[index].points.unwrap_or_default(), rule), tests))
     };
-    if let Some(line) = dependency {
-        let feature = "subtasks that include others (`#STDEP:`)";
-        return Err(package.unsupported(GEN, feature).at_line(line));
-    }
-    if let Some(count) = stated.filter(|count| *count != sources.len()) {
-        return Err(top.error(format!("has `n_input: {count}`, but {GEN} lists {}", sources.len())));
-    }
-    Ok(if subtasks.is_empty() { summed(sources, total) } else { (sources, grouped(subtasks)) })
+    (0..all.len()).map(subtask).collect()
 }
 
-fn stored(top: &Node, count: usize) -> Result<Vec<Source>> {
-    if !(1..=MAX_TESTS).contains(&count) {
-        return Err(top.error(format!("needs `n_input` to be from 1 to {MAX_TESTS}")));
+/// Each takes a number of tests, those whose names start with a match of a pattern, or those of a list.
+fn stated(parameters: &Node, listing: &Listing) -> Result<Subtasks> {
+    let (items, count) = (parameters.list()?, listing.sources.len());
+    if items.len() > MAX_GROUPS {
+        return Err(parameters.error(format!("has more than the limit of {MAX_GROUPS} subtasks")));
     }
-    Ok(vec![Source::Stored; count])
-}
-
-fn listing(package: &Package) -> Result<Listing> {
-    let mut listing = Listing::default();
-    for (number, line) in (1..).zip(package.text(GEN)?.lines()) {
-        let error = |message: &str| package.error(GEN, message).at_line(number);
-        let (words, comment) = line.split_once('#').unwrap_or((line, ""));
-        let words: Vec<_> = words.split_whitespace().map(str::to_owned).collect();
-        let command = comment.trim().split_once(':').map(|(name, rest)| (name, rest.trim()));
-        let source = match command {
-            Some(("ST" | "COPY", _)) if !words.is_empty() => {
-                return Err(error("a test and a command cannot share a line"));
+    let mut names: Vec<_> = (0..count).map(|number| (test_name(number), number)).collect();
+    names.sort();
+    let (mut subtasks, mut unused) = (Subtasks::new(), &names[..]);
+    let misfit = || parameters.error(format!("does not fit {count} tests"));
+    for (index, item) in items.iter().enumerate() {
+        let (points, members) = match &item.list().unwrap_or_default()[..] {
+            [points, members, ..] => (points.number()?, members.clone()),
+            _ if item.is_map() => {
+                (item.required("max_score")?.number()?, item.required("testcases")?)
             }
-            _ if !words.is_empty() => Source::Generated(words),
-            Some(("COPY", path)) => Source::Copy(path.to_owned()),
-            Some(("ST", _)) if listing.subtasks.is_empty() && !listing.sources.is_empty() => {
-                return Err(error("there are tests before the first subtask"));
-            }
-            Some(("ST", points)) => {
-                let not_whole = |_| error("the points must be a whole number");
-                listing.subtasks.push((points.parse::<u32>().map_err(not_whole)?.into(), 0));
-                continue;
-            }
-            Some(("STDEP", _)) => {
-                listing.dependency.get_or_insert(number);
-                continue;
-            }
-            _ => continue,
+            _ => return Err(item.error("must hold the points and the tests")),
         };
-        if listing.sources.len() == MAX_TESTS {
-            return Err(error(&format!("there are more than the limit of {MAX_TESTS} tests")));
+        let chosen = |is_wanted: &dyn Fn(&String) -> bool| {
+            check_patterns(items.len(), count).map_err(|error| parameters.error(error))?;
+            Ok::<_, judge_model::Diagnostic>(
+                names
+                    .iter()
+                    .filter(|(name, _)| is_wanted(name))
+                    .map(|(_, number)| *number)
+                    .collect(),
+            )
+        };
+        let tests: Vec<_> = if members.value.items().is_some() {
+            let listed = BTreeSet::from_iter(members.texts()?);
+            chosen(&|name| listed.contains(name))?
+        } else if members.value.to_json().is_number() {
+            let own;
+            (own, unused) = unused.split_at_checked(members.count()?).ok_or_else(misfit)?;
+            own.iter().map(|(_, number)| *number).collect()
+        } else {
+            let syntax = syntax::Config::new().unicode(false).utf8(false);
+            let pattern = Regex::builder().syntax(syntax).build(&members.text()?);
+            let pattern = pattern
+                .map_err(|_| members.error("is not a regular expression that judge reads"))?;
+            chosen(&|name| pattern.is_match(Input::new(name).anchored(Anchored::Yes)))?
+        };
+        if tests.is_empty() {
+            return Err(members.error("chooses no test"));
         }
-        listing.sources.push(source);
-        listing.subtasks.last_mut().into_iter().for_each(|(_, count)| *count += 1);
-    }
-    if listing.sources.is_empty() || listing.subtasks.iter().any(|(_, count)| *count == 0) {
-        return Err(package.error(GEN, "lists no tests, or a subtask without any"));
-    }
-    Ok(listing)
-}
-
-fn subtasks(parameters: &Node, tests: usize) -> Result<Vec<(f64, usize)>> {
-    let subtask = |item: &Node| match &item.list()?[..] {
-        [points, members, ..] => {
-            let by_name = || members.unsupported("subtasks that choose their tests by name");
-            Ok((points.number()?, members.count().map_err(|_| by_name())?))
-        }
-        _ => Err(item.error("must hold the points and the number of tests")),
-    };
-    let subtasks = parameters.list()?.iter().map(subtask).collect::<Result<Vec<_>>>()?;
-    let counts = || subtasks.iter().map(|(_, count)| *count);
-    if counts().any(|count| count == 0) || counts().fold(0, usize::saturating_add) > tests {
-        return Err(parameters.error(format!("does not fit {tests} tests")));
+        let is_listed = listing.subtasks.len() == items.len();
+        let name =
+            if is_listed { name_of(listing, index) } else { format!("subtask {}", index + 1) };
+        subtasks.push((group(&name, points, Rule::Min), tests));
     }
     Ok(subtasks)
-}
-
-fn summed(sources: Vec<Source>, points: f64) -> Plan {
-    let count = sources.len();
-    (sources, vec![(group("tests", points, Rule::Sum), count)])
-}
-
-fn grouped(subtasks: Vec<(f64, usize)>) -> Vec<(Group, usize)> {
-    let subtask =
-        |(number, (points, count))| (group(&format!("subtask {number}"), points, Rule::Min), count);
-    (1..).zip(subtasks).map(subtask).collect()
 }

@@ -1,12 +1,10 @@
-//! A task's checker or manager, its graders or stubs, and its solutions.
+//! A task's checker or manager, and its graders or stubs.
 
 use std::path::{Path, PathBuf};
 
 use bstr::ByteSlice;
 use judge_files::entries;
-use judge_model::{
-    Check, Expectation, Foreign, IoFiles, Pipes, Points, Protocol, Referee, Task, Verdict,
-};
+use judge_model::{Check, Foreign, IoFiles, Pipes, Points, Protocol, Referee, Task};
 
 use crate::Result;
 use crate::languages::SOURCE_EXTENSIONS;
@@ -16,7 +14,12 @@ use crate::package::{Package, contents};
 /// Each with the family of its language.
 type Sources = Vec<(PathBuf, &'static str)>;
 
-pub fn read(package: &mut Package, top: &Node, task: Option<&str>) -> Result<()> {
+pub fn read(
+    package: &mut Package,
+    top: &Node,
+    task: Option<&str>,
+    is_original: bool,
+) -> Result<()> {
     let is_output_only = top.set("output_only").is_some();
     let points = Points::OutOf(1.0);
     let referee = |path: PathBuf, protocol| Referee { program: path.into(), protocol, points };
@@ -28,7 +31,7 @@ pub fn read(package: &mut Package, top: &Node, task: Option<&str>) -> Result<()>
             return Err(count.unsupported("several processes of one solution"));
         }
         let stubs = sources(package, "sol/stub")?;
-        let pipes = pipes(top, &manager, &stubs)?;
+        let pipes = pipes(top, &manager, &stubs, is_original)?;
         package.problem.task = Task::judged_by(referee(manager, Protocol::CmsManager(pipes)));
         add_graders(package, stubs, task)?;
     } else {
@@ -43,22 +46,6 @@ pub fn read(package: &mut Package, top: &Node, task: Option<&str>) -> Result<()>
             Task::Batch { files, check }
         };
         add_graders(package, sources(package, "sol/grader")?, task)?;
-    }
-    let validator = find(package, &["gen/validator", "gen/valida"])?;
-    let mut solutions =
-        [sources(package, "sol/solution")?, sources(package, "sol/soluzione")?].concat();
-    let problem = &mut package.problem;
-    problem.unusable_validators.extend(validator.map(Into::into));
-    let graders = &problem.building.graders;
-    solutions.retain(|(_, family)| graders.is_empty() || graders.contains_key(*family));
-    problem.references.extend(solutions.first().map(|(path, _)| path.into()));
-    if !is_output_only {
-        problem.expectations.extend(solutions.into_iter().map(|(solution, _)| Expectation {
-            allowed: vec![Verdict::Ac],
-            stated_in: (&solution).into(),
-            solution: solution.into(),
-            ..Expectation::default()
-        }));
     }
     Ok(())
 }
@@ -84,8 +71,13 @@ fn sources(package: &Package, stem: &str) -> Result<Sources> {
     present.map(|(name, family)| Ok((package.existing(name)?, family))).collect()
 }
 
-fn pipes(top: &Node, manager: &Path, stubs: &[(PathBuf, &str)]) -> Result<Pipes> {
-    let usual = if stubs.is_empty() { "std_io" } else { "fifo_io" };
+fn pipes(
+    top: &Node,
+    manager: &Path,
+    stubs: &[(PathBuf, &str)],
+    is_original: bool,
+) -> Result<Pipes> {
+    let usual = if stubs.is_empty() || is_original { "std_io" } else { "fifo_io" };
     match top.get("user_io").map_or(Ok(usual.to_owned()), |name| name.text())?.as_str() {
         "std_io" => return Ok(Pipes::StandardStreams),
         "fifo_io" => {}

@@ -32,6 +32,8 @@ pub struct Case<'a> {
     pub input: Option<String>,
     pub answer: Option<String>,
     pub points: f64,
+    /// Counted from 1, and 0 outside a batch.
+    pub batch: usize,
 }
 
 impl Item<'_> {
@@ -42,7 +44,7 @@ impl Item<'_> {
 
 impl<'a> Case<'a> {
     pub fn new(levels: Vec<Node<'a>>) -> Result<Self> {
-        let case = Self { levels, input: None, answer: None, points: 1.0 };
+        let case = Self { levels, input: None, answer: None, points: 1.0, batch: 0 };
         Ok(Self {
             input: case.set("in").map(|name| name.text()).transpose()?,
             answer: case.set("out").map(|name| name.text()).transpose()?,
@@ -71,6 +73,9 @@ pub fn read<'a>(top: &Node<'a>, data: &Data, package: &mut Package) -> Result<Ve
         Some(list) if !list.is_map() => listed(top, &list, package)?,
         formats => found(top, formats, data)?,
     });
+    for (number, entry) in (1..).zip(entries.iter_mut().filter(|entry| entry.is_batch)) {
+        entry.cases.iter_mut().for_each(|case| case.batch = number);
+    }
     match entries.iter().map(|entry| entry.cases.len()).sum() {
         0 => Err(top.error("has no test cases")),
         1..=MAX_TESTS => Ok(entries),
@@ -85,10 +90,7 @@ fn listed<'a>(top: &Node<'a>, list: &Node<'a>, package: &mut Package) -> Result<
         let spent = names.spend([&case.input, &case.answer].into_iter().flatten().map(String::len));
         spent.map(|()| case).map_err(|error| top.error(error))
     };
-    let mut check = |node: &Node| {
-        node.refuse(&[("output_limit_length", "an output limit for only some cases")])?;
-        check_keys(node, package)
-    };
+    let mut check = |node: &Node| check_keys(node, package);
     let mut entries = Vec::new();
     for item in list.maps()? {
         check(&item)?;
@@ -151,6 +153,7 @@ fn found<'a>(top: &Node<'a>, formats: Option<Node>, data: &Data) -> Result<Vec<I
             input: input.cloned(),
             answer: answer.cloned(),
             points,
+            batch: 0,
         };
         let cases = files.into_values().map(case).collect();
         Ok(Item { cases, is_batch, dependencies: Vec::new() })

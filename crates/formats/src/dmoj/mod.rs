@@ -2,6 +2,7 @@
 
 mod cases;
 mod data;
+mod module;
 mod programs;
 
 use std::path::Path;
@@ -33,7 +34,7 @@ pub fn recognizes(folder: &Path) -> bool {
 
 pub fn load(package: &mut Package) -> Result<()> {
     let (document, file) = (package.yaml(FILE.as_ref())?, package.root.join(FILE));
-    let top = Node::top(&document, &file)?;
+    let top = Node::top(&document, &file);
     check_keys(&top, package)?;
     top.refuse(&[("custom_judge", "a custom judge written in Python")])?;
     let data = Data::open(package, &top)?;
@@ -111,6 +112,9 @@ fn test(case: &Case, data: &Data, programs: &mut Programs, package: &mut Package
         }
     }
     let mut setup = programs.setup(package, case)?;
+    let length = case.get("output_limit_length").map(|length| length.measure("b", str::parse));
+    setup.limits.output =
+        length.transpose()?.filter(|own| Some(*own) != package.problem.limits.output);
     if let Some(links) = case.set("symlinks") {
         for name in links.keys() {
             let is_input = links.required(name)?.text()? == "/dev/stdin";

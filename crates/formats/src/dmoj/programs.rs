@@ -4,12 +4,13 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use judge_model::{
-    ANSWER, Check, DmojKind, FloatError, Foreign, INPUT, OUTPUT, Points, Protocol, Referee, Setup,
-    Task,
+    ANSWER, Check, DmojKind, FloatError, Foreign, INPUT, OUTPUT, PYTHON_2, Points, Protocol,
+    Referee, Setup, Task,
 };
 
 use super::cases::Case;
 use super::data::Data;
+use super::module;
 use crate::Result;
 use crate::languages::{SOURCE_EXTENSIONS, family_of};
 use crate::node::Node;
@@ -77,6 +78,18 @@ impl Programs {
             return Ok(with(Some(Check::Compare(Foreign::DmojStandard.into())), Vec::new()));
         };
         let name = checker.itself_or("name")?;
+        if name.text()?.contains('.') {
+            if !self.prepared.contains_key(&name.place) {
+                self.prepared.insert(name.place.clone(), module::program(package, &name)?);
+            }
+            let program = self.prepared[&name.place].clone().into();
+            let protocol = Protocol::Dmoj { kind: DmojKind::Module, unbuffers_solution: false };
+            let referee = Referee { program, protocol, points: Points::OutOf(1.0) };
+            return Ok(with(
+                Some(Check::Checker(referee)),
+                module::arguments(package, &checker, case),
+            ));
+        }
         if name.text()? != "bridged" {
             let rule = built_in(&name, checker.get("args"))?;
             self.counts_lines |= rule == Foreign::DmojLineCount;
@@ -162,9 +175,6 @@ fn built_in(name: &Node, settings: Option<Node>) -> Result<Foreign> {
             "relative" => floats(FloatError::Relative),
             _ => Err(name.error("needs `error_mode` to be default, absolute or relative")),
         },
-        module if module.contains('.') => {
-            Err(name.unsupported("a checker that is a Python module"))
-        }
         other => Err(name.unsupported(&format!("the checker `{other}`"))),
     }
 }
@@ -212,6 +222,7 @@ fn language(name: &Node) -> Result<&'static str> {
         "CPP17" | "CLANGX" => "cpp17",
         "CPP20" => "cpp20",
         "CPP23" => "cpp23",
+        "PY2" | "PYPY" => PYTHON_2,
         "PY3" | "PYPY3" => "python",
         "JAVA" | "JAVA8" | "JAVA11" | "JAVA17" => "java",
         "KOTLIN" => "kotlin",

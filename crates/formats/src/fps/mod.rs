@@ -15,12 +15,11 @@ use roxmltree::Node;
 
 use self::xml::{children, filled, has_text, text_of};
 use crate::Result;
-use crate::languages::{family_of, refuse_languages};
+use crate::languages::family_of;
 use crate::package::{Package, head, unsupported};
 
 /// The tests are in the file, and all of it is held in memory.
-const SIZE_LIMIT: ByteSize = ByteSize::mib(512);
-const MOST_LISTED: usize = 20;
+pub const SIZE_LIMIT: ByteSize = ByteSize::mib(512);
 
 const ELEMENTS: &str = "append description hint img input interactor memory_limit output prepend \
     remote_id remote_oj sample_input sample_output solution source spj template test_input \
@@ -36,29 +35,27 @@ pub fn load(package: &mut Package) -> Result<()> {
     let text = read_text(file, SIZE_LIMIT)?;
     let document = crate::xml::parse(&text, file)?;
     let items: Vec<_> = children(document.root_element(), "item").collect();
-    match items[..] {
-        [] => Err(Diagnostic::error("holds no <item>").in_file(file)),
-        [item] => load_item(package, item),
-        _ => Err(offer_choice(package, &items)?),
-    }
+    let item = items
+        .get(package.item)
+        .ok_or_else(|| Diagnostic::error("holds no <item>").in_file(file))?;
+    load_item(package, *item)
 }
 
-/// Writes each item to the cache as a file of its own, and says where.
-fn offer_choice(package: &Package, items: &[Node]) -> Result<Diagnostic> {
-    let file = |(number, item): (usize, &Node)| {
-        let text = &item.document().input_text()[item.range()];
-        (PathBuf::from(format!("{number}.xml")), format!("<fps>{text}</fps>\n").into_bytes())
-    };
-    let folder = package.materialize(&(1..).zip(items).map(file).collect::<Vec<_>>())?;
-    let line = |(number, item): (usize, &Node)| {
-        format!("{number}.xml  {}", filled(*item, "title").map(text_of).unwrap_or_default().trim())
-    };
-    let mut lines: Vec<_> = (1..).zip(items).take(MOST_LISTED).map(line).collect();
-    lines.extend((items.len() > MOST_LISTED).then(|| format!("and so on to {}.xml", items.len())));
-    let (count, folder) = (items.len(), folder.display());
-    let message =
-        format!("holds {count} problems; name one by its own file, which is now in {folder}");
-    Ok(Diagnostic::error(message).in_file(package.root).quoting(lines.join("\n")))
+/// How many problems it holds, without parsing it: a workspace asks this at every command.
+pub fn count_items(text: &[u8]) -> usize {
+    let (mut count, mut rest) = (0, text);
+    while let Some(start) = rest.find_byte(b'<') {
+        rest = &rest[start + 1..];
+        let end = [("![CDATA[", "]]>"), ("!--", "-->")]
+            .into_iter()
+            .find(|(opening, _)| rest.starts_with_str(opening));
+        match (end, rest.strip_prefix(b"item").and_then(<[u8]>::first)) {
+            (Some((_, closing)), _) => rest = &rest[rest.find(closing).unwrap_or(rest.len())..],
+            (_, Some(next)) if *next == b'>' || next.is_ascii_whitespace() => count += 1,
+            _ => {}
+        }
+    }
+    count
 }
 
 fn load_item(package: &mut Package, item: Node) -> Result<()> {
@@ -87,20 +84,26 @@ fn load_item(package: &mut Package, item: Node) -> Result<()> {
         None => Check::Compare(Foreign::Hustoj.into()).into(),
     };
 
-    let additions = children(item, "prepend").chain(children(item, "append"));
-    let mut closed: Vec<_> = additions.filter(has_text).filter_map(family).collect();
-    closed.sort_unstable();
-    closed.dedup();
-    if !closed.is_empty() {
-        let feature = "code that is put round a submission (<prepend>, <append>)";
-        refuse_languages(package, &closed, feature, file);
+    let surroundings = &mut package.problem.building.surroundings;
+    for (side, name) in ["prepend", "append"].into_iter().enumerate() {
+        for code in children(item, name).filter(has_text) {
+            let Some(extension) = extension(code) else { continue };
+            surroundings.entry(extension.into()).or_default()[side] = text_of(code);
+        }
     }
     let mut sources = Vec::new();
     for (number, source) in (1..).zip(children(item, "solution").filter(has_text)) {
-        if family(source).is_none_or(|family| !closed.contains(&family)) {
-            let name = format!("solution{number}.{}", extension(source).unwrap_or("txt"));
-            sources.push((PathBuf::from(name), text_of(source).into_bytes()));
-        }
+        let (extension, text) = (extension(source).unwrap_or("txt"), text_of(source));
+        // HUSTOJ exports a solution as it was compiled, with that code around it.
+        let own = surroundings.get(extension).map_or(&*text, |[before, after]| {
+            let rest = text
+                .trim_start()
+                .strip_prefix(before.trim())
+                .filter(|_| !before.is_empty())
+                .unwrap_or(&text);
+            rest.trim_end().strip_suffix(after.trim()).unwrap_or(rest)
+        });
+        sources.push((PathBuf::from(format!("solution{number}.{extension}")), own.into()));
     }
     let folder = package.materialize(&sources)?;
     package.problem.expectations.extend(sources.iter().map(|(name, _)| Expectation {
@@ -159,8 +162,4 @@ fn extension(source: Node) -> Option<&'static str> {
         "fortran" => "f95",
         _ => return None,
     })
-}
-
-fn family(source: Node) -> Option<&'static str> {
-    family_of(&Path::new("source").with_extension(extension(source)?))
 }

@@ -20,8 +20,9 @@ pub fn read(package: &mut Package, item: Node) -> Result<()> {
     let error = |message: String| Diagnostic::error(message).in_file(package.root);
     let all = |name| children(item, name).collect::<Vec<_>>();
     let (mut inputs, mut answers) = (all("test_input"), all("test_output"));
-    let is_interactive = filled(item, "interactor").is_some();
-    if answers.is_empty() && !is_interactive && inputs.len() % 2 == 0 {
+    // Such a program may need no answers.
+    let has_referee = ["interactor", "tpj", "spj"].iter().any(|name| filled(item, name).is_some());
+    if answers.is_empty() && !has_referee && inputs.len() % 2 == 0 {
         (inputs, answers) = inputs.chunks(2).map(|pair| (pair[0], pair[1])).unzip();
     }
     let mut named = BTreeMap::<String, [Option<String>; 2]>::new();
@@ -51,7 +52,7 @@ pub fn read(package: &mut Package, item: Node) -> Result<()> {
     for (index, (name, [input, answer])) in named.iter_mut().enumerate() {
         let lacks = |what| error(format!("the test `{name}` has no {what}"));
         let input = input.take().ok_or_else(|| lacks("<test_input>"))?;
-        let answer = answer.take().or(is_interactive.then(String::new));
+        let answer = answer.take().or(has_referee.then(String::new));
         let answer = answer.ok_or_else(|| lacks("<test_output>"))?;
         files.push((format!("{index}.in").into(), input.into_bytes()));
         files.push((format!("{index}.out").into(), answer.into_bytes()));

@@ -11,6 +11,10 @@ use crate::Result;
 use crate::node::Node;
 use crate::package::{Package, contents};
 
+/// Those of testlib that Hydro ships, and stock.cpp stands in for.
+const STOCK: &str = "acmp caseicmp casencmp casewcmp dcmp fcmp hcmp icmp lcmp ncmp nyesno rcmp \
+    rcmp4 rcmp6 rcmp9 rncmp uncmp yesno";
+
 pub fn read(package: &mut Package, data: &Path, top: &Node) -> Result<()> {
     if let Some(extra) = top.set("judge_extra_files")
         && extra.texts()?.iter().any(|name| !name.ends_with(".h") && !name.ends_with(".hpp"))
@@ -45,6 +49,14 @@ fn task(package: &Package, data: &Path, top: &Node) -> Result<Task> {
         match file_name(&source)? {
             name if name.contains('.') => referee(&source, kind).map(Check::Checker),
             name if name == "wcmp" => compare(Comparison::default()),
+            name if kind == HydroKind::Testlib && STOCK.split(' ').any(|known| known == name) => {
+                let file = format!("{name}.cpp");
+                let text = format!("#define CHECKER \"{name}\"\n{}", include_str!("stock.cpp"));
+                let program =
+                    package.materialize(&[((&file).into(), text.into())])?.join(file).into();
+                let (protocol, points) = (Protocol::Hydro(kind), Points::OutOf(100.0));
+                Ok(Check::Checker(Referee { program, protocol, points }))
+            }
             name => Err(source.unsupported(&format!("testlib's `{name}` without its source"))),
         }
     };

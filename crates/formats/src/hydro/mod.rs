@@ -4,10 +4,11 @@ mod discovery;
 mod judging;
 mod subtasks;
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use judge_files::read_text;
-use judge_model::{ByteSize, Task};
+use judge_model::{ByteSize, PYTHON_2, Task};
 
 use crate::Result;
 use crate::archive::inner_path;
@@ -60,14 +61,19 @@ pub fn load(package: &mut Package) -> Result<()> {
         }
         document = package.yaml(config)?;
     }
-    let top = Node::top(&document, &file)?;
+    let top = Node::top(&document, &file);
     top.warn_of_unknown(KEYS, package.warnings);
     refuse_unsupported(&top)?;
 
     if package.has(ABOUT) {
         let (about, file) = (package.yaml(ABOUT.as_ref())?, package.root.join(ABOUT));
-        let title = Node::top(&about, &file)?.get("title");
+        let title = Node::top(&about, &file).get("title");
         package.problem.title = title.map(|title| title.text()).transpose()?;
+    }
+    if let Some(codes) = top.set("langs") {
+        let names = codes.texts()?.into_iter().map(|code| language(&code).to_owned());
+        package.problem.building.allowed_languages =
+            Some(BTreeSet::from_iter(names).into_iter().collect());
     }
     judging::read(package, &data, &top)?;
     if let Some(stem) = top.set("filename")
@@ -79,6 +85,23 @@ pub fn load(package: &mut Package) -> Result<()> {
         (files.input, files.output) = (Some(name("in")?), Some(name("out")?));
     }
     subtasks::read(package, &data, &top)
+}
+
+/// A code such as `cc.cc17o2` allows its whole family, since a file's name does not tell the standard.
+fn language(code: &str) -> &str {
+    match code.split('.').next().unwrap_or(code) {
+        _ if code == "py.py2" => PYTHON_2,
+        "cc" => "cpp",
+        "py" => "python",
+        "pas" => "pascal",
+        "kt" => "kotlin",
+        "rs" => "rust",
+        "js" => "javascript",
+        "rb" => "ruby",
+        "hs" => "haskell",
+        "cs" => "csharp",
+        same => same,
+    }
 }
 
 fn refuse_unsupported(top: &Node) -> Result<()> {

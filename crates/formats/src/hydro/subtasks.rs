@@ -25,9 +25,9 @@ struct Subtask {
     score: Option<f64>,
     requires: Vec<u64>,
     cases: Vec<Case>,
+    limits: StatedLimits,
 }
 
-#[derive(Default)]
 struct Case {
     /// Empty if it is left out, as may be the answer.
     input: String,
@@ -84,7 +84,10 @@ pub fn read(package: &mut Package, data: &Path, top: &Node) -> Result<()> {
 }
 
 fn subtasks(package: &mut Package, data: &Path, top: &Node) -> Result<Vec<Subtask>> {
-    let plain = |id, rule, cases| Subtask { id, rule, score: None, requires: Vec::new(), cases };
+    let plain = |id, rule, cases| {
+        let (requires, limits) = Default::default();
+        Subtask { id, rule, score: None, requires, cases, limits }
+    };
     let mut subtasks = Vec::new();
     if let Some(list) = top.set("cases") {
         subtasks.push(plain(None, Rule::Sum, cases(&list, StatedLimits::default(), package)?));
@@ -92,14 +95,24 @@ fn subtasks(package: &mut Package, data: &Path, top: &Node) -> Result<Vec<Subtas
         for node in list.maps()? {
             subtasks.push(subtask(&node, package)?);
         }
-        if subtasks.iter().all(|subtask| subtask.id.is_some()) {
-            subtasks.sort_by_key(|subtask| subtask.id);
-        }
-    } else {
+    }
+    if subtasks.iter().all(|subtask| subtask.cases.is_empty()) {
+        subtasks.retain(|subtask| subtask.id.is_some());
         for (id, found) in discovery::find(&package.existing(data)?)? {
-            let case = |(_, input, answer)| Case { input, answer, ..Case::default() };
-            subtasks.push(plain(Some(id), found.rule, found.cases.into_iter().map(case).collect()));
+            let place = subtasks.iter().position(|subtask| subtask.id == Some(id));
+            subtasks.extend(place.is_none().then(|| plain(Some(id), found.rule, Vec::new())));
+            let place = place.unwrap_or(subtasks.len() - 1);
+            let limits = subtasks[place].limits;
+            let case = |(_, input, answer)| Case { input, answer, score: None, limits };
+            subtasks[place].cases = found.cases.into_iter().map(case).collect();
         }
+    }
+    if subtasks.iter().all(|subtask| subtask.id.is_some()) {
+        subtasks.sort_by_key(|subtask| subtask.id);
+    }
+    if let Some((place, empty)) = (1..).zip(&subtasks).find(|(_, it)| it.cases.is_empty()) {
+        let id = empty.id.unwrap_or(place);
+        return Err(top.error(format!("has no cases for subtask {id}")));
     }
     let limit = format!("{MAX_TESTS} tests or {MAX_GROUPS} subtasks");
     match subtasks.iter().map(|subtask| subtask.cases.len()).sum() {
@@ -112,8 +125,7 @@ fn subtasks(package: &mut Package, data: &Path, top: &Node) -> Result<Vec<Subtas
 fn subtask(node: &Node, package: &mut Package) -> Result<Subtask> {
     node.warn_of_unknown("id type score if time memory cases", package.warnings);
     let id = |node: &Node| node.count().map(|id| id as u64);
-    let list =
-        node.set("cases").ok_or_else(|| node.unsupported("a subtask that lists no cases"))?;
+    let own_limits = limits(node)?;
     let requires = node.set("if").map_or(Ok(Vec::new()), |list| list.list())?;
     Ok(Subtask {
         id: node.get("id").as_ref().map(id).transpose()?,
@@ -125,7 +137,10 @@ fn subtask(node: &Node, package: &mut Package) -> Result<Subtask> {
         },
         score: score(node)?,
         requires: requires.iter().map(id).collect::<Result<_>>()?,
-        cases: cases(&list, limits(node)?, package)?,
+        cases: node
+            .set("cases")
+            .map_or(Ok(Vec::new()), |list| cases(&list, own_limits, package))?,
+        limits: own_limits,
     })
 }
 

@@ -73,7 +73,8 @@ impl Config {
         let has = |word: &str| traits.iter().any(|stated| stated == word);
         let is_custom = match version {
             _ if has("custom") || has("interactive") || has("multi-pass") => Some(true),
-            Version::Legacy => Some(false),
+            // DOMjudge uses a validator that is there, whatever problem.yaml says.
+            Version::Legacy if !package.has(DOMJUDGE_FILE) => Some(false),
             _ => None,
         };
         let passes = limits.number("validation_passes", 1.0..=1000.0)?.unwrap_or(2.0) as u32;
@@ -87,9 +88,12 @@ impl Config {
             Ok(limits.number(key, 1.0..=1_048_576.0)?.map(|count| ByteSize((count * unit) as u64)))
         };
         let domjudge = domjudge_settings(package)?;
+        refuse_server_programs(package, &domjudge, has("interactive"))?;
         package.problem.title = title(&top).or_else(|| domjudge.get("name").cloned());
         let objective = grading.choice("objective", &[("max", false), ("min", true)])?;
-        let validator_flags = top.words("validator_flags")?.unwrap_or_default();
+        let of_server = domjudge.get("special_compare_args");
+        let of_server = of_server.map(|flags| flags.split_whitespace().map(Into::into).collect());
+        let validator_flags = top.words("validator_flags")?.or(of_server).unwrap_or_default();
         package.problem.limits = StatedLimits {
             cpu: time_limit(package, &limits, domjudge.get("timelimit"))?,
             wall: None,
@@ -195,10 +199,25 @@ fn domjudge_settings(package: &Package) -> Result<BTreeMap<String, String>> {
         };
         (!value.is_empty()).then(|| (key.trim().to_owned(), value.to_owned()))
     };
-    let settings: BTreeMap<_, _> = text.lines().filter_map(setting).collect();
-    let mut special = ["special_run", "special_compare"].into_iter();
-    let Some(key) = special.find(|key| settings.contains_key(*key)) else { return Ok(settings) };
-    Err(package.unsupported(DOMJUDGE_FILE, &format!("`{key}`, a program on the DOMjudge server")))
+    Ok(text.lines().filter_map(setting).collect())
+}
+
+/// An export names its own validator here. Any other program but the usual one stayed on the server.
+fn refuse_server_programs(
+    package: &Package,
+    settings: &BTreeMap<String, String>,
+    is_interactive: bool,
+) -> Result<()> {
+    let is_shipped = package.has("output_validators") || package.has("output_validator");
+    for (key, usual, is_validator) in
+        [("special_run", "run", is_interactive), ("special_compare", "compare", true)]
+    {
+        if settings.get(key).is_some_and(|name| name != usual) && !(is_shipped && is_validator) {
+            let feature = format!("`{key}`, a program on the DOMjudge server");
+            return Err(package.unsupported(DOMJUDGE_FILE, &feature));
+        }
+    }
+    Ok(())
 }
 
 fn time_limit(

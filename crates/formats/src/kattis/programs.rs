@@ -4,14 +4,15 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use judge_files::files_below;
-use judge_model::{NamedPath, PYTHON_2, Points, Protocol, Referee, Validator, asks_for_python_2};
+use judge_model::{NamedPath, PYTHON_2, Points, Protocol, Referee, Validator};
 
-use super::config::{Config, PROBLEM_FILE};
+use super::config::{Config, DOMJUDGE_FILE, PROBLEM_FILE};
 use super::languages;
 use super::paths::{extension, file_name, inside, listed};
 use crate::Result;
 use crate::bounds::MAX_TESTS;
 use crate::package::{Package, head, unsupported};
+use crate::python_2::is_python_2;
 
 /// Included data is compared only this far.
 const COMPARED_BYTES: u64 = 64 << 20;
@@ -52,6 +53,9 @@ fn referee(package: &mut Package, config: &Config) -> Result<Option<Referee>> {
         return Ok(None);
     }
     let program = match &listed(package, "output_validator")?[..] {
+        [] if is_one_program(package, "output_validators")? => {
+            Some(package.existing("output_validators")?)
+        }
         [] => only_program(package, "output_validators", "several output validators")?,
         // A folder that was only renamed from the legacy layout, or a script without `run`.
         [only] if file_name(only) != "run" && file_name(only) != "build" => Some(only.clone()),
@@ -65,6 +69,16 @@ fn referee(package: &mut Package, config: &Config) -> Result<Option<Referee>> {
     let required = config.needs_score;
     let points = if config.is_scoring { Points::Absolute { required } } else { Points::Forbidden };
     Ok(Some(Referee { program: program.into(), protocol: Protocol::Kattis, points }))
+}
+
+/// To DOMjudge, the files that lie directly in the folder are one program.
+fn is_one_program(package: &Package, folder: &str) -> Result<bool> {
+    let paths = programs_in(package, folder)?;
+    let is_scripted = paths
+        .iter()
+        .any(|path| path.is_file() && (path.ends_with("build") || path.ends_with("run")));
+    let is_flat = paths.len() > 1 && paths.iter().all(|path| path.is_file());
+    Ok(is_scripted || (is_flat && package.has(DOMJUDGE_FILE)))
 }
 
 /// Files that are not code lie beside a solution as it runs.
@@ -100,9 +114,10 @@ fn register(package: &mut Package, program: &Path) -> Result<bool> {
     let language = language_of(&sources)?;
     package.problem.building.languages.extend(language.map(|name| (program.into(), name.into())));
     let is_script = program.is_file() && head(program, 2)? == b"#!";
-    Ok(language != Some(PYTHON_2)
-        && !["ctd", "viva"].contains(&extension(program))
-        && (is_script || sources.iter().any(|path| languages::is_source(path))))
+    Ok(!["ctd", "viva"].contains(&extension(program))
+        && (is_script
+            || language.is_some()
+            || sources.iter().any(|path| languages::is_source(path))))
 }
 
 /// The language of a program whose extensions alone would not tell judge.
@@ -111,7 +126,7 @@ pub fn language_of(sources: &[PathBuf]) -> Result<Option<&'static str>> {
         match extension(path) {
             "py2" => return Ok(Some(PYTHON_2)),
             "py3" => return Ok(Some("python")),
-            "py" if asks_for_python_2(&head(path, 200)?) => return Ok(Some(PYTHON_2)),
+            "py" if is_python_2(path)? => return Ok(Some(PYTHON_2)),
             _ => {}
         }
     }

@@ -17,6 +17,8 @@ const CURRENT_KEYS: [&str; 3] = ["max_score", "score_aggregation", "require_pass
 /// Whether a group stops at its first failure. The last two are from problem.yaml.
 const ON_REJECT: [(&str, bool); 4] =
     [("break", true), ("continue", false), ("first_error", true), ("grade", false)];
+/// problemtools takes this old value in problem.yaml, and leaves the matter to the groups.
+const NO_SAY: &str = "worst_error";
 const LARGEST_SCORE: f64 = 1e15;
 
 /// Whether groups are graded the legacy way. Their keys say so more reliably than the version does.
@@ -46,8 +48,11 @@ pub fn legacy(
     let ignores_sample = root_flags.iter().any(|flag| flag == "ignore_sample");
     let mut nodes = Vec::new();
     for (index, folder) in data.folders.iter().enumerate() {
-        let stating =
-            |key| if config.grading.has(key) { &config.grading } else { data.stating(index, key) };
+        let stating = |key| match config.grading.text(key) {
+            Ok(Some(word)) if word == NO_SAY => data.stating(index, key),
+            _ if config.grading.has(key) => &config.grading,
+            _ => data.stating(index, key),
+        };
         let score = |key| stating(key).number(key, -LARGEST_SCORE..=LARGEST_SCORE);
         let (accepted, rejected) =
             (score("accept_score")?.unwrap_or(1.0), score("reject_score")?.unwrap_or(0.0));
@@ -78,7 +83,7 @@ pub fn legacy(
         });
     }
     package.problem.lower_is_better = config.lower_is_better && config.is_scoring;
-    Ok(Tree { nodes, pass_fail: !config.is_scoring })
+    Ok(Tree { nodes, pass_fail: !config.is_scoring, needs_acceptance: true })
 }
 
 /// DOMjudge reads the same keys its own way: none is inherited, the first failure is the verdict, and
@@ -113,7 +118,7 @@ pub fn of_domjudge(package: &mut Package, data: &Data, has_referee: bool) -> Res
             ..node(folder)
         });
     }
-    Ok(Tree { nodes, pass_fail: false })
+    Ok(Tree { nodes, pass_fail: false, needs_acceptance: false })
 }
 
 /// The folder's node, where the first failure is the verdict.
@@ -203,7 +208,7 @@ pub fn current(data: &Data, tests: &mut [Test]) -> Result<Tree> {
         nodes[index].requires = requires;
         set_score(&mut nodes[index], settings, counts[index], must_be_bounded)?;
     }
-    Ok(Tree { nodes, pass_fail: false })
+    Ok(Tree { nodes, pass_fail: false, needs_acceptance: false })
 }
 
 /// `count` is that of the tests directly in it.

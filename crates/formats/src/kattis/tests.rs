@@ -104,7 +104,7 @@ fn each_validator_gets_its_own_arguments_or_is_set_aside() {
         ("input_validators/a.py", ""),
         ("input_validators/b/b.cpp", ""),
         ("input_validators/c.ctd", ""),
-        ("input_validators/d.py", "#!/usr/bin/env python2\n"),
+        ("input_validators/d.viva", ""),
         ("input_validators/README.md", ""),
         ("data/secret/test_group.yaml", "input_validator_args: {b: [--max, {{n}}]}"),
         ("data/secret/1.in", ""),

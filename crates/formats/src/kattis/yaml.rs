@@ -4,24 +4,24 @@ use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 use judge_model::Diagnostic;
-use serde_json::{Map, Value};
 
 use crate::Result;
 use crate::package::{Package, unsupported};
+use crate::yaml::Value;
 
 #[derive(Clone, Debug, Default)]
 pub struct Table {
     pub file: PathBuf,
     /// The keys that lead here, each with a dot after it.
     prefix: String,
-    values: Map<String, Value>,
+    values: Value,
 }
 
 impl Table {
     /// A file that is absent is empty.
     pub fn read(package: &Package, relative: impl AsRef<Path>) -> Result<Self> {
         let relative = relative.as_ref();
-        let values = if package.has(relative) { package.yaml(relative)? } else { Map::new() };
+        let values = if package.has(relative) { package.yaml(relative)? } else { Value::Empty };
         Ok(Self { file: package.root.join(relative), prefix: String::new(), values })
     }
 
@@ -33,19 +33,17 @@ impl Table {
         }
         let text = constants.fill(package.text(relative)?.as_bytes());
         let text = text.map_err(|error| package.error(relative, error))?;
-        let parsed = serde_saphyr::from_str::<Option<_>>(&String::from_utf8_lossy(&text));
-        let values = parsed.map_err(|error| package.error(relative, error.without_snippet()))?;
-        let file = package.root.join(relative);
-        Ok(Self { file, prefix: String::new(), values: values.unwrap_or_default() })
+        let values = package.parse_yaml(relative, &String::from_utf8_lossy(&text))?;
+        Ok(Self { file: package.root.join(relative), prefix: String::new(), values })
     }
 
     pub fn keys(&self) -> impl Iterator<Item = &str> {
-        self.values.keys().map(String::as_str)
+        self.values.entries().map(|(key, _)| key)
     }
 
     /// A key without a value is as good as absent.
     fn get(&self, key: &str) -> Option<&Value> {
-        self.values.get(key).filter(|value| !value.is_null())
+        self.values.get(key)
     }
 
     pub fn has(&self, key: &str) -> bool {
@@ -53,11 +51,11 @@ impl Table {
     }
 
     pub fn is_table(&self, key: &str) -> bool {
-        self.get(key).is_some_and(Value::is_object)
+        self.get(key).is_some_and(Value::is_map)
     }
 
     pub fn table(&self, key: &str) -> Result<Self> {
-        let values = self.converted(key, "a map", |value| value.as_object().cloned())?;
+        let values = self.converted(key, "a map", |value| value.is_map().then(|| value.clone()))?;
         let prefix = format!("{}{key}.", self.prefix);
         Ok(Self { file: self.file.clone(), prefix, values: values.unwrap_or_default() })
     }
@@ -69,22 +67,20 @@ impl Table {
     /// A list, or a string that is split at blanks.
     pub fn words(&self, key: &str) -> Result<Option<Vec<String>>> {
         self.converted(key, "a list of words", |value| match value {
-            Value::Array(items) => items.iter().map(scalar).collect(),
+            Value::List(items) => items.iter().map(scalar).collect(),
             _ => Some(scalar(value)?.split_whitespace().map(String::from).collect()),
         })
     }
 
     pub fn number(&self, key: &str, range: RangeInclusive<f64>) -> Result<Option<f64>> {
         let wanted = format!("a number from {} to {}", range.start(), range.end());
-        self.converted(key, &wanted, |value| {
-            scalar(value)?.trim().parse().ok().filter(|number| range.contains(number))
-        })
+        self.converted(key, &wanted, |value| value.number().filter(|number| range.contains(number)))
     }
 
     pub fn choice<T: Copy>(&self, key: &str, choices: &[(&str, T)]) -> Result<Option<T>> {
         let names: Vec<_> = choices.iter().map(|(name, _)| *name).collect();
         self.converted(key, &names.join(" or "), |value| {
-            let word = scalar(value)?;
+            let word = value.truth().map(|truth| truth.to_string()).or_else(|| scalar(value))?;
             choices
                 .iter()
                 .find(|(name, _)| name.eq_ignore_ascii_case(&word))
@@ -134,9 +130,5 @@ pub fn stating<'a>(tables: &[&'a Table], keys: &[&'a str]) -> Option<(&'a Table,
 }
 
 fn scalar(value: &Value) -> Option<String> {
-    match value {
-        Value::String(text) => Some(text.clone()),
-        Value::Number(_) | Value::Bool(_) => Some(value.to_string()),
-        _ => None,
-    }
+    value.text().map(Into::into)
 }

@@ -35,7 +35,7 @@ impl Settings<'_> {
                 groups.iter_mut().for_each(|group| group.points = scaled(group.points));
             }
             Scoring::Whole(_, points) => *points = *stated.get_ref(),
-            Scoring::Ranked(..) | Scoring::Tree(_) => {}
+            Scoring::Rounded(..) | Scoring::Ranked(..) | Scoring::Tree(_) => {}
         }
         Ok(scoring)
     }

@@ -47,8 +47,8 @@ pub fn load(package: &mut Package) -> Result<()> {
 }
 
 fn refuse_other_kinds(root: Element, judging: Element) -> Result<()> {
-    if let Some(count) = judging.get("run-count").filter(|count| *count != "1") {
-        let feature = format!("several runs on each test (run-count=\"{count}\")");
+    if let Some(count) = judging.get("run-count").filter(|count| !["1", "2"].contains(count)) {
+        let feature = format!("more than two runs on each test (run-count=\"{count}\")");
         return Err(judging.unsupported(&feature));
     }
     for (path, feature) in

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use bstr::ByteSlice;
 use judge_model::{
     Check, IoFiles, NamedPath, PYTHON_2, Points, Protocol, Referee, Task, Validator,
 };
@@ -10,9 +11,11 @@ use judge_model::{
 use super::element::Element;
 use crate::Result;
 use crate::archive::inner_path;
-use crate::package::Package;
+use crate::package::{Package, contents};
 
 const RESOURCES: &str = "files";
+/// One of these is in the source of a checker that gives points.
+const GIVING_POINTS: [&str; 4] = ["quitp", "_points", "\"points", "'points"];
 
 pub fn read_jury(package: &mut Package, root: Element, files: IoFiles) -> Result<()> {
     let assets = root.child("assets")?;
@@ -20,16 +23,25 @@ pub fn read_jury(package: &mut Package, root: Element, files: IoFiles) -> Result
     if let Some(kind) = checker.get("type").filter(|kind| *kind != "testlib") {
         return Err(checker.unsupported(&format!("a checker of the type `{kind}`")));
     }
-    let check = Check::Checker(referee(package, checker)?);
+    let checker = referee(package, checker)?;
+    let (check, twice) = (Check::Checker(checker.clone()), second_run(root)?);
     package.problem.task = match assets.first("interactor") {
-        None => Task::Batch { files, check },
+        None => match twice {
+            Some(protocol) => {
+                Task::MultiPass { files, checker: Referee { protocol, ..checker }, passes: 2 }
+            }
+            None => Task::Batch { files, check },
+        },
         Some(interactor) if files.input.is_some() || files.output.is_some() => {
             return Err(interactor.unsupported("an interactor that talks through files"));
         }
         Some(interactor) => Task::Interactive {
-            interactor: referee(package, interactor)?,
+            interactor: Referee {
+                protocol: twice.unwrap_or_default(),
+                ..referee(package, interactor)?
+            },
             check: Some(check),
-            passes: 1,
+            passes: if twice.is_some() { 2 } else { 1 },
         },
     };
     // Older packages have a single validator, with no list around it.
@@ -42,6 +54,23 @@ pub fn read_jury(package: &mut Package, root: Element, files: IoFiles) -> Result
         package.problem.building.include_folders.push(package.existing(RESOURCES)?.into());
     }
     Ok(())
+}
+
+/// The protocol of the program that makes the input of a second run, if there is one.
+fn second_run(root: Element) -> Result<Option<Protocol>> {
+    let runs = root.all("assets/interactor/runs/run");
+    let runs: Vec<_> = runs.iter().map(|run| run.text()).collect();
+    // Packages from before `run-count` have only a tag.
+    let is_tagged = root.all("tags/tag").iter().any(|tag| tag.get("value") == Some("run-twice"));
+    let judging = root.child("judging")?;
+    let talks_twice = match (judging.get("run-count"), &runs[..]) {
+        (None, _) if is_tagged => true,
+        (None | Some("1"), _) => return Ok(None),
+        (_, [] | ["1"]) => false,
+        (_, ["1", "2"] | ["2", "1"]) => true,
+        _ => return Err(judging.unsupported("an interactor that takes no part in the first run")),
+    };
+    Ok(Some(Protocol::TestlibTwice { talks_twice }))
 }
 
 /// Resources that are built with solutions, or lie beside them as they run.
@@ -99,9 +128,19 @@ pub fn program(package: &mut Package, owner: Element) -> Result<NamedPath> {
 }
 
 fn referee(package: &mut Package, owner: Element) -> Result<Referee> {
-    // Otherwise points count out of each test's own, and a test that has none gives them no scale.
-    let points = if owner.points_are_percent() { Points::OutOf(100.0) } else { Points::Forbidden };
-    Ok(Referee { program: program(package, owner)?, protocol: Protocol::Testlib, points })
+    let program = program(package, owner)?;
+    let source = contents(&program.path)?;
+    let points = if owner.points_are_percent() {
+        Points::OutOf(100.0)
+    } else if owner.node.has_tag_name("checker")
+        && GIVING_POINTS.iter().any(|it| source.contains_str(it))
+    {
+        // Unless the test or its group states what they are out of.
+        Points::Absolute { required: false }
+    } else {
+        Points::Forbidden
+    };
+    Ok(Referee { program, protocol: Protocol::Testlib, points })
 }
 
 fn named_file(package: &Package, element: Element) -> Result<NamedPath> {

@@ -1,8 +1,12 @@
 //! Groups and points.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
-use judge_model::{Group, Problem, Rule, Scoring, all_required};
+use judge_model::{
+    Aggregation, Grading, Group, Node, Points, Problem, Rule, Scoring, Tree, VerdictRule, Worth,
+    all_required,
+};
 
 use super::element::Element;
 use crate::Result;
@@ -42,6 +46,9 @@ pub fn read(problem: &mut Problem, set: Element, tests: &[Element]) -> Result<()
         if let Some(points) = stated.filter(|_| groups[index].rule != Rule::Sum) {
             groups[index].points = points;
         }
+        if groups[index].rule == Rule::All && groups[index].points > 0.0 {
+            lend_points(problem, index, &mut groups[index]);
+        }
         for dependency in element.all("dependencies/dependency") {
             let name = dependency.require("group")?;
             let unknown = || dependency.error(format!("there is no group `{name}`"));
@@ -58,9 +65,32 @@ pub fn read(problem: &mut Problem, set: Element, tests: &[Element]) -> Result<()
         Scoring::Groups(groups)
     } else {
         problem.tests.iter_mut().for_each(|test| (test.groups, test.weight) = (Vec::new(), None));
-        Scoring::Whole(Rule::All, judge_model::WHOLE_POINTS)
+        match problem.task.checker().map(|checker| checker.points) {
+            Some(Points::Absolute { .. }) => sum_of_points(),
+            _ => Scoring::Whole(Rule::All, judge_model::WHOLE_POINTS),
+        }
     };
     Ok(())
+}
+
+/// In a complete group, a checker's points on a test that has none count out of the group's.
+fn lend_points(problem: &mut Problem, index: usize, group: &mut Group) {
+    let mut is_own_anywhere = false;
+    for test in problem.tests.iter_mut().filter(|test| test.groups == [index]) {
+        is_own_anywhere |= test.setup.full_points.is_some();
+        Arc::make_mut(&mut test.setup).full_points.get_or_insert(group.points);
+    }
+    if !is_own_anywhere {
+        group.rule = Rule::Min;
+    }
+}
+
+/// With no points stated anywhere, the score is whatever the checker gives.
+fn sum_of_points() -> Scoring {
+    let rules = Aggregation { verdict: VerdictRule::FirstFailure, ..Aggregation::default() };
+    let (grading, worth) = (Grading::BuiltIn(rules), Worth::Given);
+    let root = Node { name: UNGROUPED.into(), grading, worth, ..Node::default() };
+    Scoring::Tree(Tree { nodes: vec![root], pass_fail: false, needs_acceptance: false })
 }
 
 fn rule(group: Element) -> Result<Rule> {

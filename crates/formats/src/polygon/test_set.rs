@@ -64,7 +64,9 @@ pub fn read<'a>(package: &mut Package, set: Element<'a>) -> Result<Vec<Element<'
 }
 
 fn call(package: &mut Package, command: &str, test: Element) -> Result<Call> {
-    let call = Call::parse(command, Path::new("")).map_err(|why| test.error(why))?;
+    // No shell reads it, so `#` starts no comment. XML cannot hold the character that stands in for it.
+    let call = Call::parse(&command.replace('#', "\u{1}"), Path::new(""));
+    let call = call.map_err(|why| test.error(why))?.filling("\u{1}", '#');
     Ok(Call { program: generator(package, &call.program.path.to_string_lossy(), test)?, ..call })
 }
 

@@ -24,7 +24,7 @@ fn by_program(node: Node) -> Node {
 fn scheme(nodes: Vec<Node>, homes: &[usize], pass_fail: bool) -> Scheme {
     let tests: Vec<_> =
         homes.iter().map(|home| Test { groups: vec![*home], ..Test::default() }).collect();
-    Scheme::new(&Scoring::Tree(Tree { nodes, pass_fail }), &tests)
+    Scheme::new(&Scoring::Tree(Tree { nodes, pass_fail, needs_acceptance: false }), &tests)
 }
 
 fn single(root: Node) -> Scheme {
