@@ -10,6 +10,7 @@ mod diff;
 mod doctor;
 mod environment;
 mod exit;
+mod export;
 mod generate;
 mod grade;
 mod intake;
@@ -82,6 +83,8 @@ enum Command {
     Gen(generate::Arguments),
     /// Audit a problem: validators, references, expected verdicts, time limit
     Verify(verify::Arguments),
+    /// Write problems as packages for Kattis, DOMjudge or CMS
+    Export(export::Arguments),
     /// Find an input that breaks a solution, and shrink it
     Stress(stress::Arguments),
     /// Compare two files as a test would
@@ -150,6 +153,7 @@ fn run(arguments: Arguments) -> Exit {
         Command::Worker(arguments) => worker::run(&arguments, &console),
         Command::Gen(arguments) => generate::run(&arguments, &console),
         Command::Verify(arguments) => verify::run(&arguments, &console),
+        Command::Export(arguments) => export::run(&arguments, &console),
         Command::Stress(arguments) => stress::run(&arguments, &console),
         Command::Diff(arguments) => diff::run(&arguments, &console),
         Command::Init(arguments) => scaffold::init(&arguments, &console),

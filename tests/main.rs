@@ -6,6 +6,7 @@ mod building;
 mod cache;
 mod class;
 mod engine;
+mod exporting;
 mod formats;
 mod functions;
 mod grading;

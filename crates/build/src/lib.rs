@@ -30,6 +30,7 @@ mod lexer;
 mod options;
 mod overlay;
 mod packages;
+mod portable;
 mod precompiled;
 mod profile;
 mod prompts;
@@ -58,6 +59,7 @@ pub use harness::{
 };
 pub use health::{Condition, Installed};
 pub use languages::{Languages, UnknownLanguage};
+pub use portable::Portable;
 pub use profile::{Form, Profile};
 pub use request::{BuildRequest, BuildRules, Selection, Source};
 pub use runnable::Program;

@@ -22,6 +22,7 @@ mod polygon;
 mod python_2;
 pub mod record;
 mod result;
+pub mod statement;
 mod unnamed;
 mod unused;
 mod xml;

@@ -11,6 +11,8 @@ use crate::{
 pub struct Problem {
     pub id: String,
     pub title: Option<String>,
+    /// In Markdown, for a format that has no file for it.
+    pub inline_statement: Option<Arc<str>>,
     pub folder: NamedPath,
     /// It is in another judge's format or in an archive, so nothing is ever written into it.
     pub is_imported: bool,

@@ -53,6 +53,7 @@ impl Problem {
         let Self {
             id: _,
             title: _,
+            inline_statement: _,
             tests_left_out: _,
             invocation: _,
             passed_over: _,

@@ -10,6 +10,7 @@ use judge_model::{Demand, Diagnostic, Expectation, Group, Scope};
 
 use super::plan::{Subtasks, test_name};
 use crate::Result;
+use crate::kattis::labels::Tags;
 use crate::languages::family_of;
 use crate::package::{Package, head};
 
@@ -48,8 +49,14 @@ pub fn read(package: &mut Package, subtasks: &Subtasks) -> Result<()> {
         if is_official && package.problem.references.is_empty() {
             package.problem.references.push((&path).into());
         }
-        let demands = demands(package, &path, &scopes)?;
-        let allowed = Vec::from_iter((is_official && demands.is_empty()).then_some(Ac));
+        let source = String::from_utf8_lossy(&head(&path, READ_BYTES)?).into_owned();
+        let mut demands = demands(package, &path, &source, &scopes)?;
+        // No check can speak of the whole task, so `judge export` writes DOMjudge's tags.
+        let mut tags = Tags::default();
+        tags.read(&source);
+        let usual = Vec::from_iter((is_official && demands.is_empty()).then_some(Ac));
+        let allowed = tags.verdicts.unwrap_or(usual);
+        demands.extend(tags.score.map(|score| Demand { score: Some(score), ..Demand::default() }));
         if !package.problem.task.is_output_only() {
             let (solution, stated_in) = ((&path).into(), (&path).into());
             let expectation =
@@ -60,10 +67,14 @@ pub fn read(package: &mut Package, subtasks: &Subtasks) -> Result<()> {
     Ok(())
 }
 
-fn demands(package: &mut Package, path: &Path, scopes: &[Arc<Scope>]) -> Result<Vec<Demand>> {
-    let source = head(path, READ_BYTES)?;
+fn demands(
+    package: &mut Package,
+    path: &Path,
+    source: &str,
+    scopes: &[Arc<Scope>],
+) -> Result<Vec<Demand>> {
     let mut demands = Vec::new();
-    for (number, line) in (1..).zip(String::from_utf8_lossy(&source).lines()) {
+    for (number, line) in (1..).zip(source.lines()) {
         let Some((_, check)) = line.split_once("@check-") else { continue };
         let mut warn = |message: String| {
             let warning = Diagnostic::warning(message);
@@ -78,8 +89,9 @@ fn demands(package: &mut Package, path: &Path, scopes: &[Arc<Scope>]) -> Result<
             patterns.trim_end().trim_end_matches("*/").split_whitespace().take(MAX_CHECKS)
         {
             let matcher = Glob::new(pattern).map(|glob| glob.compile_matcher());
-            let is_meant =
-                |scope: &&Arc<Scope>| matcher.as_ref().is_ok_and(|it| it.is_match(&scope.pattern));
+            let is_meant = |scope: &&Arc<Scope>| {
+                matcher.as_ref().is_ok_and(|it| it.is_match(scope.pattern.replace(' ', "")))
+            };
             let before = demands.len();
             demands.extend(scopes.iter().filter(is_meant).map(|scope| Demand {
                 scope: Some(scope.clone()),

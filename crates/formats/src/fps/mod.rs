@@ -72,6 +72,15 @@ fn load_item(package: &mut Package, item: Node) -> Result<()> {
 
     let problem = &mut package.problem;
     problem.title = filled(item, "title").map(|title| text_of(title).trim().to_owned());
+    let parts = [
+        ("description", ""),
+        ("input", "## Input\n\n"),
+        ("output", "## Output\n\n"),
+        ("hint", "## Hint\n\n"),
+    ];
+    let part =
+        |(name, heading)| Some(format!("{heading}{}\n\n", text_of(filled(item, name)?).trim()));
+    problem.inline_statement = Some(String::from_iter(parts.into_iter().filter_map(part)).into());
     problem.limits.cpu = limit(file, item, "time_limit", "s", parse_time)?;
     problem.limits.memory = limit(file, item, "memory_limit", "mb", str::parse)?;
     test_data::read(package, item)?;

@@ -14,6 +14,7 @@ pub fn verdicts(word: &str) -> Option<&'static [Verdict]> {
         "WA" | "WRONG_ANSWER" | "NO_OUTPUT" => &[Wa, Ole],
         "TLE" | "TIME_LIMIT_EXCEEDED" | "TIMELIMIT" => &[Tle],
         "RTE" | "RUN_TIME_ERROR" | "RUN_ERROR" => &[Re, Mle, Ole],
+        "PARTIAL" => &[Pc],
         "OUTPUT_LIMIT" => &[Ole],
         "COMPILER_ERROR" => &[Ce],
         _ => return None,

@@ -2,7 +2,7 @@
 
 mod config;
 mod data;
-mod labels;
+pub mod labels;
 mod languages;
 mod paths;
 mod programs;
@@ -53,7 +53,9 @@ pub fn load(package: &mut Package) -> Result<()> {
     let submissions = submissions::read(package, &config, &data, is_legacy)?;
     package.problem.scoring = Scoring::Tree(if !is_legacy {
         scoring::current(&data, &mut tests)?
-    } else if config.is_scoring && submissions.has_score_tags {
+    } else if config.is_scoring
+        && (submissions.has_score_tags || scoring::is_for_domjudge(package, &data))
+    {
         scoring::of_domjudge(package, &data, referee.is_some())?
     } else {
         scoring::legacy(package, &config, &data, referee.is_some())?

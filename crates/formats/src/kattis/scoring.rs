@@ -4,7 +4,7 @@ use judge_model::{
     Aggregation, Call, Diagnostic, Grading, Node, ScoreRule, Test, Tree, VerdictRule, Worth,
 };
 
-use super::config::{Config, Version};
+use super::config::{Config, DOMJUDGE_FILE, Version};
 use super::data::{DATA, Data, Folder, ROOT, SAMPLE, SECRET};
 use super::programs::grader;
 use super::yaml::{self, Table};
@@ -86,12 +86,27 @@ pub fn legacy(
     Ok(Tree { nodes, pass_fail: !config.is_scoring, needs_acceptance: true })
 }
 
+/// It has DOMjudge's own file, and settings in every folder where DOMjudge needs them.
+pub fn is_for_domjudge(package: &Package, data: &Data) -> bool {
+    let is_plain = |table: &Table| {
+        let flags = table.words("grader_flags").ok().flatten().unwrap_or_default();
+        let kattis_only = ["always_accept", "accept_if_any_accepted"];
+        table.file.exists()
+            && !table.has("grading")
+            && !flags.iter().any(|it| kattis_only.contains(&it.as_str()))
+    };
+    package.has(DOMJUDGE_FILE)
+        && data.folders.iter().all(|it| it.name == SAMPLE || is_plain(&it.settings))
+}
+
 /// DOMjudge reads the same keys its own way: none is inherited, the first failure is the verdict, and
 /// `accept_score` is what a whole group earns.
 pub fn of_domjudge(package: &mut Package, data: &Data, has_referee: bool) -> Result<Tree> {
     let message =
         "has @EXPECTED_SCORE@ tags, so groups are scored as DOMjudge does, not as Kattis does";
-    package.warn(package.root.join("submissions"), message);
+    if !package.has(DOMJUDGE_FILE) {
+        package.warn(package.root.join("submissions"), message);
+    }
     let mut nodes = Vec::new();
     for (index, folder) in data.folders.iter().enumerate() {
         let settings = &folder.settings;

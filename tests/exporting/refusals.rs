@@ -1,0 +1,33 @@
+//! What a target cannot express.
+
+use super::{assert_survives, problem};
+
+#[test]
+fn it_is_refused_by_name_and_nothing_is_written() {
+    let arguments = "[[tests]]\nname = 'a/1'\nargs = ['x']\n";
+    for (settings, target, words) in [
+        ("[function]\nsignature = 'f(a: int) -> int'\n", "kattis", "a function that is called"),
+        ("input_file = 'in.txt'\n", "domjudge", "through a named file"),
+        ("[compare]\nprompts = 'ignore'\n", "cms", "ignores prompts"),
+        (arguments, "cms", "arguments for the solution"),
+        ("[graders]\npython = ['sum.py']\n", "domjudge", "a grader"),
+        ("points = 2.5\n", "kattis", "2.5 points"),
+    ] {
+        let folder = problem(settings);
+        folder.judge(&format!("export p --format {target} --out out")).exits(2).says(words);
+        assert!(!folder.path("out").exists());
+    }
+    let counting = "import sys\nprint(sum(map(int, input().split())) + len(sys.argv[1:]))\n";
+    assert_survives(&problem(arguments), &["kattis"], &[(counting, "WA 75")]);
+}
+
+#[test]
+fn a_fault_of_the_jury_writes_nothing_either() {
+    let folder = problem("");
+    folder
+        .write("p/sum.py", "1 / 0\n")
+        .judge("export p --format cms --out out")
+        .exits(3)
+        .says("sum.py");
+    assert!(!folder.path("out").exists());
+}
