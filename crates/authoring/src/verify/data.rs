@@ -45,7 +45,8 @@ pub fn examine(
         audit.add(Finding::new(Kind::StaleFile, &(&file.path).into(), message));
     }
     let failed = files.iter().filter_map(|file| Some((file, file.failure.as_ref()?)));
-    let failed: HashMap<&str, Failed> = failed.map(|it| (&*it.1.name, it)).collect();
+    // Where both files of a test are at fault, the input comes first and counts.
+    let failed: HashMap<&str, Failed> = failed.rev().map(|it| (&*it.1.name, it)).collect();
     let examined = for_each(context, &problem.tests, |test| {
         examine_test(context, test, failed.get(&*test.name).copied())
     })?;
