@@ -68,23 +68,32 @@ impl Programs {
         sources: &Portable,
         program: &Program,
     ) -> Option<Result<Launch>> {
-        let (build, command) = commands(sources, program, &format!("\"$here\"/{folder}"))?;
+        let (mut build, command) = commands(sources, program, &format!("\"$here\"/{folder}"))?;
         let is_prebuilt = export.target == Target::Cms;
         let is_native = ["c", "cpp", "rust", "go", "pascal"].contains(&&*sources.family);
-        if !(PROMISED.contains(&&*sources.family) || is_prebuilt && is_native)
-            || sources.language == "python2"
-        {
+        let is_promised = PROMISED.contains(&&*sources.family) && sources.language != "python2";
+        if !(is_promised || is_prebuilt && is_native) {
             export.warn(format!(
-                "the machines that judge it need {} for its {}",
+                "the machines that judge it need {} for its {}{}",
                 sources.language,
-                folder.trim_start_matches(|it: char| it.is_ascii_digit() || it == '-')
+                folder.trim_start_matches(|it: char| it.is_ascii_digit() || it == '-'),
+                if is_native { ", or else to run a build that was made here" } else { "" }
             ));
         }
-        let files = if is_prebuilt { program.products() } else { Ok(sources.files.clone()) };
-        let files = match files {
-            Ok(files) => files,
-            Err(error) => return Some(Err(error.into())),
-        };
+        let mut files = sources.files.clone();
+        if is_prebuilt || is_native && !is_promised {
+            let mut products = match program.products() {
+                Ok(products) => products,
+                Err(error) => return Some(Err(error.into())),
+            };
+            if is_prebuilt {
+                files = products;
+            } else if let Some(built) = products.remove(Path::new("program")) {
+                // A target seldom has this compiler where it builds the jury's programs.
+                files.insert("prebuilt".into(), built);
+                build = format!("{{ {build} || cp prebuilt program; }}");
+            }
+        }
         for (name, blob) in files {
             match name == *"program" || name == *"run" || name == *"build" {
                 true => self.files.add_executable(Path::new(folder).join(name), blob),
