@@ -4,6 +4,7 @@
 //! A word after `--` chooses `cost` or `endurance`. Exits with 1 if a target is missed.
 
 #[path = "../../tests/serving/client.rs"]
+#[expect(dead_code, reason = "the tests use more of it")]
 mod client;
 mod endurance;
 mod server;

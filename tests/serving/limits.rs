@@ -160,3 +160,18 @@ fn while_the_store_cannot_be_written_nothing_is_promised_and_no_result_is_lost()
     assert_eq!(server.result(&next)["verdict"], "AC");
     server.ask("GET /healthz").json(200);
 }
+
+#[test]
+fn large_bodies_that_stall_hold_up_no_small_one() {
+    let folder = Folder::new();
+    let server = Served::start(&folder, "--client-timeout 10min");
+    let stall = |_| {
+        let mut connection = server.connect();
+        let head = format!("POST /api/v1/jobs HTTP/1.1\r\n{}", connection.headers.join("\r\n"));
+        write!(connection.stream.get_mut(), "{head}\r\nContent-Length: {}\r\n\r\n", 16 << 20)
+            .unwrap();
+        connection
+    };
+    let _stalled = Vec::from_iter((0..40).map(stall));
+    assert_eq!(server.grade(&job(SUM, json!({})))["verdict"], "AC");
+}

@@ -52,10 +52,11 @@ impl App {
         parse: impl FnOnce(&Rules, Bytes) -> Result<T, Refusal> + Send + 'static,
     ) -> Result<T, Refusal> {
         let (body, patience) = (request.into_body(), self.rules().limits.patience);
-        let most = body
-            .size_hint()
-            .upper()
-            .map_or(BODY.0, |stated| if stated > BODY.0 { 0 } else { stated });
+        let most = match body.size_hint().upper() {
+            // A small one never waits behind the large, and one that is too long is refused unread.
+            Some(stated) if stated <= SMALL as u64 || stated > BODY.0 => 0,
+            stated => stated.unwrap_or(BODY.0),
+        };
         let room = tokio::time::timeout(patience, self.bodies.acquire_many(most as u32)).await;
         let _room =
             room.map_err(|_| Refusal::unavailable("too many large requests are being read"))?;
