@@ -2,11 +2,11 @@
 
 use std::io::{Read, Write};
 
-use rustix::process::{Pid, Resource, Rlimit, prlimit};
+use rustix::process::{Pid, Resource, Rlimit, Signal, getrlimit, prlimit, setrlimit};
 use serde_json::json;
 
 use super::server::{Served, job, sleeper};
-use crate::support::{Folder, JUDGE, SUM, assert_has, eventually};
+use crate::support::{Folder, JUDGE, SUM, assert_has, eventually, signal};
 
 #[test]
 fn a_job_that_asks_for_too_much_is_refused_by_the_limits_name() {
@@ -117,12 +117,18 @@ fn idle_connections_make_room() {
     let mut command = folder.launcher("sh");
     command.args([
         "-c",
-        "ulimit -n 200 && exec \"$0\" serve -j 1 --listen 0 --data data --json",
+        "ulimit -n 1024 && exec \"$0\" serve -j 1 --fresh --listen 0 --data data --json",
         JUDGE,
     ]);
     let server = Served::of(command.env_remove("JUDGE_TOKEN"));
-    let _idle = Vec::from_iter((0..250).map(|_| server.connect()));
-    assert_eq!(server.grade(&job(SUM, json!({})))["verdict"], "AC");
+    let own = getrlimit(Resource::Nofile);
+    setrlimit(Resource::Nofile, Rlimit { current: own.maximum, ..own }).unwrap();
+    // So that they all come at once.
+    signal(server.child.id(), Signal::STOP);
+    let _idle = Vec::from_iter((0..1100).map(|_| server.connect()));
+    signal(server.child.id(), Signal::CONT);
+    let result = server.grade(&job(SUM, json!({})));
+    assert_eq!(result["verdict"], "AC", "{result}");
 }
 
 #[test]

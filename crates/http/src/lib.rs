@@ -21,7 +21,7 @@ use hyper::service::service_fn;
 use hyper_util::rt::{TokioIo, TokioTimer};
 use tokio::io::AsyncWriteExt;
 use tokio::net::{TcpListener, TcpSocket, TcpStream};
-use tokio::sync::watch;
+use tokio::sync::{OwnedSemaphorePermit, Semaphore, watch};
 use tower_service::Service;
 
 pub use self::body::{BodyError, read_body};
@@ -31,6 +31,7 @@ use self::socket::Socket;
 /// For the request line and the headers together.
 pub const LONGEST_HEAD: usize = 32 << 10;
 const BACKLOG: u32 = 4096;
+const CLOSING: usize = 16;
 /// After a failure to accept, as when the host is out of descriptors.
 const PAUSE: Duration = Duration::from_millis(50);
 const FULL: &[u8] = b"HTTP/1.1 503 Service Unavailable\r\nRetry-After: 1\r\nConnection: close\r\n\
@@ -85,8 +86,10 @@ pub async fn serve(
     mut stop: watch::Receiver<bool>,
 ) {
     let connections = Connections::new(settings.connections);
-    let (open, _) = watch::channel(());
-    loop {
+    // One that is evicted or refused takes a moment to close, and a burst must not use up the descriptors meanwhile.
+    let most_open = settings.connections + CLOSING;
+    let sockets = Arc::new(Semaphore::new(most_open));
+    while let Ok(open) = sockets.clone().acquire_owned().await {
         let accepted = select_all(listeners.iter().map(|it| Box::pin(it.accept())));
         let (stream, from) = tokio::select! {
             (accepted, ..) = accepted => match accepted {
@@ -99,11 +102,10 @@ pub async fn serve(
             () = stopped(&mut stop) => break,
         };
         let Some(place) = connections.admit() else {
-            tokio::spawn(refuse(stream));
+            tokio::spawn(refuse(stream, open));
             continue;
         };
         let (router, settings, stop) = (router.clone(), settings.clone(), stop.clone());
-        let open = open.subscribe();
         tokio::spawn(async move {
             tokio::select! {
                 () = converse(stream, from, &place, router, settings, stop) => {}
@@ -113,14 +115,14 @@ pub async fn serve(
         });
     }
     drop(listeners);
-    open.closed().await;
+    let _ = sockets.acquire_many(most_open as u32).await;
 }
 
 async fn stopped(stop: &mut watch::Receiver<bool>) {
     let _ = stop.wait_for(|stop| *stop).await;
 }
 
-async fn refuse(mut stream: TcpStream) {
+async fn refuse(mut stream: TcpStream, _open: OwnedSemaphorePermit) {
     let _ = stream.write_all(FULL).await;
     socket::close(stream, PAUSE).await;
 }
