@@ -67,9 +67,9 @@ class Judge:
 
         try:
             for position, job in enumerate(jobs):
-                line: dict[str, Any] = {**job, "id": position}
+                line: dict[str, Any] = {"id": position, **job}
                 text = json.dumps(line, allow_nan=False).encode()
-                waiting.append((job.get("id", position), self._grader.submit(text)))
+                waiting.append((line["id"], self._grader.submit(text)))
                 while waiting and (len(waiting) >= MOST_AHEAD or waiting[0][1].done()):
                     yield first()
             while waiting:

@@ -2,10 +2,13 @@
 
 import json
 import queue
+import socket
 import ssl
 import subprocess
 import threading
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 
@@ -24,28 +27,42 @@ def certify(folder: Path) -> Path:
     return folder / "fullchain.pem"
 
 
-def test_a_job_and_its_events_pass_the_proxy(url: str, tmp_path: Path) -> None:
+@contextmanager
+def proxy(url: str, tmp_path: Path) -> Iterator[httpx.Client]:
     certificate, door = certify(tmp_path / "tls"), tmp_path / "socket"
     site = (REPOSITORY / "docs/examples/nginx.conf").read_text()
     for old, new in [("127.0.0.1:2358", url.removeprefix("http://")), ("443", f"unix:{door}"), ("/etc/ssl/judge", "tls")]:
         assert old in site
         site = site.replace(old, new, 2)
     folders = "".join(f"{kind}_temp_path {kind};" for kind in ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"])
-    (tmp_path / "conf").write_text(f"daemon off; master_process off; pid pid; events {{}} http {{ {folders} {site} }}")
-    with subprocess.Popen(["nginx", "-p", str(tmp_path), "-c", "conf", "-e", "stderr"]) as nginx:
+    (tmp_path / "conf").write_text(f"daemon off; master_process off; pid pid; error_log stderr; events {{}} http {{ {folders} {site} }}")
+    command = ["nginx", "-p", str(tmp_path), "-c", "conf", "-e", "stderr"]
+    with (tmp_path / "log").open("w") as log, subprocess.Popen(command, stderr=log) as nginx:
         try:
             while nginx.poll() is None and not (tmp_path / "pid").exists():
                 time.sleep(0.01)
             transport = httpx.HTTPTransport(uds=str(door), verify=ssl.create_default_context(cafile=certificate))
-            client = httpx.Client(base_url="https://127.0.0.1", transport=transport, headers=HEADERS, timeout=50)
-            tests = [{"input": "0\n" + " " * (2 << 20)}, {"input": "300"}]
-            job = {"language": "python", "source": "import time\ntime.sleep(int(input()))", "time_limit": 60}
-            path = client.post("/api/v1/jobs", json=job | {"tests": tests}).headers["location"]
-            with client.stream("GET", f"{path}/events") as events:
-                assert "event: test" in events.iter_lines()
-            assert client.delete(path).json()["state"] == "cancelled"
+            yield httpx.Client(base_url="https://127.0.0.1", transport=transport, headers=HEADERS, timeout=50)
         finally:
             nginx.terminate()
+
+
+def test_a_job_and_its_events_pass_the_proxy(url: str, tmp_path: Path) -> None:
+    with proxy(url, tmp_path) as client:
+        tests = [{"input": "0\n" + " " * (2 << 20)}, {"input": "300"}]
+        job = {"language": "python", "source": "import time\ntime.sleep(int(input()))", "time_limit": 60}
+        path = client.post("/api/v1/jobs", json=job | {"tests": tests}).headers["location"]
+        with client.stream("GET", f"{path}/events") as events:
+            assert "event: test" in events.iter_lines()
+        assert client.delete(path).json()["state"] == "cancelled"
+
+
+def test_the_proxy_logs_no_token_while_the_server_is_away(tmp_path: Path) -> None:
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        with proxy(f"http://127.0.0.1:{deaf.getsockname()[1]}", tmp_path) as client:
+            assert client.get(f"/submissions/a?X-Auth-Token={TOKEN}").status_code == 502
+    assert TOKEN not in (tmp_path / "log").read_text()
 
 
 @pytest.mark.parametrize("is_trusted", [True, False])

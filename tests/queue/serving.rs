@@ -47,3 +47,15 @@ fn workers_run_the_jobs_of_every_api_and_a_restart_sends_none_twice() {
     assert_eq!([&answer["files"]["a"], &answer["executor_pod_name"]], ["YQ==", "far"]);
     worker.process.wait_for_lines(6);
 }
+
+#[test]
+#[ignore = "needs nats-server"]
+fn a_job_that_no_worker_can_take_does_not_hold_up_its_client() {
+    let (nats, folder) = (Server::start(), Folder::new().with_own_cache());
+    folder.write("judge.toml", "[languages.rare]\nrun = 'absent {main}'");
+    let options = format!("--queue {} --max-running 1 --client-timeout 2s", nats.url());
+    let (server, _worker) = (Served::start(&folder, &options), nats.worker(""));
+    let stuck = server.set_running(&job("", json!({ "language": "rare" })));
+    assert_eq!(server.result(&server.hand_in(&job(SUM, json!({}))))["verdict"], "AC");
+    assert_eq!(server.state(&stuck), "running");
+}

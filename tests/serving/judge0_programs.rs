@@ -78,7 +78,7 @@ fn each_ending_has_judge0s_status() {
         let done = run(&server, &submission);
         assert_eq!(done["status_id"], status, "{done}");
         assert_has(&done[field], words);
-        assert_eq!(done["time"].is_null(), status == 6 || field == "stderr", "{done}");
+        assert_eq!(done["time"].is_null(), status == 6, "{done}");
     }
     assert_eq!(run(&server, &c(deep, json!({})))["status_id"], 3);
 }
@@ -259,5 +259,33 @@ fn options_reach_compilers_that_mind_where_they_stand() {
             &json!({ "language_id": id, "source_code": source, "compiler_options": options }),
         );
         assert_eq!(done["stdout"], "yes", "{done}");
+    }
+}
+
+#[test]
+fn no_additional_file_takes_the_sources_place_or_clashes_with_it() {
+    let folder = Folder::new();
+    let server = Served::start(&folder, "");
+    let others = files(&[("reference.c", "int main(void) { return 0; }"), ("part.c", "}")]);
+    let status = |submission| run(&server, &with(submission, others.clone()))["status_id"].take();
+    assert_eq!(status(json!({ "language_id": 50, "source_code": "int nothing;" })), 6);
+    assert_eq!(status(c("puts(\"own\")", json!({ "expected_output": "own" }))), 3);
+}
+
+#[test]
+fn a_script_runs_in_its_own_folder_under_judge0s_name() {
+    let source = "import os, sys, main, json
+open(os.path.join(os.path.dirname(__file__), 'random.py'), 'w').write('x = 2')
+import importlib; importlib.invalidate_caches()
+import random
+print(sys.argv, main.x, random.x, open('script.py').read(6), sys.path[0] == os.getcwd())";
+    for warm in ["off", "always"] {
+        let folder = Folder::new();
+        let server = Served::of(Served::command(&folder, "").env("JUDGE_WARM", warm));
+        let ran = run(&server, &python(source, files(&[("main.py", "x = 1")])));
+        assert_eq!(ran["stdout"], "['script.py'] 1 2 import True\n", "{ran}");
+        let broken = run(&server, &python("print(", json!({ "redirect_stderr_to_stdout": true })));
+        assert_eq!(broken["status_id"], 11);
+        assert_has(&broken["stdout"], "SyntaxError");
     }
 }

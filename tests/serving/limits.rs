@@ -181,3 +181,24 @@ fn large_bodies_that_stall_hold_up_no_small_one() {
     let _stalled = Vec::from_iter((0..40).map(stall));
     assert_eq!(server.grade(&job(SUM, json!({})))["verdict"], "AC");
 }
+
+#[test]
+fn with_no_connection_to_spare_each_api_is_told_to_try_again() {
+    let folder = Folder::new();
+    let mut command = folder.launcher("sh");
+    let script = "ulimit -n 200 && exec \"$0\" serve -j 1 --listen 0 --data data --json --client-timeout 10min";
+    let server = Served::of(command.args(["-c", script, JUDGE]).env_remove("JUDGE_TOKEN"));
+    let stall = |_| {
+        let mut connection = server.connect();
+        let head = format!("POST /api/v1/jobs HTTP/1.1\r\n{}", connection.headers.join("\r\n"));
+        let request = format!("{head}\r\nExpect: 100-continue\r\nContent-Length: 9\r\n\r\n");
+        connection.stream.get_mut().write_all(request.as_bytes()).unwrap();
+        let mut reply = [0; 12];
+        connection.stream.read_exact(&mut reply).unwrap();
+        assert_eq!(&reply, b"HTTP/1.1 100");
+        connection
+    };
+    let _stalled = Vec::from_iter((0..100).map(stall));
+    server.ask("GET /healthz").json(503);
+    server.post("/run_code", &json!({})).json(504);
+}

@@ -91,7 +91,10 @@ impl Toolchain<'_> {
             language: language.clone(),
             places: Places {
                 dir: folder.path.clone(),
-                main: folder.path.join(draft.launcher.as_ref().unwrap_or(&draft.entry)),
+                main: match draft.starts_in_its_folder() {
+                    true => draft.entry.clone(),
+                    false => folder.path.join(draft.launcher.as_ref().unwrap_or(&draft.entry)),
+                },
                 main_class: main_class.unwrap_or_default(),
                 sources: draft.units.iter().map(|name| folder.path.join(name).into()).collect(),
             },

@@ -70,6 +70,11 @@ impl Draft {
         self.files.get(name).map(text).unwrap_or_default()
     }
 
+    /// The entry is among the files that each run is given.
+    pub fn starts_in_its_folder(&self) -> bool {
+        self.named_data.contains(&self.entry)
+    }
+
     /// Does nothing if the new name is taken.
     pub fn rename(&mut self, old: &Path, new: PathBuf) {
         if self.files.contains_key(&new) {

@@ -240,6 +240,10 @@ impl Gathering<'_> {
         let Self { request, building, languages, path, stated } = *self;
         let (mut draft, folder) = if let Source::Selection(selection) = request.source {
             (self.selected(selection, reader)?, path)
+        } else if let (Source::Files(given), Some(entry), Some(language)) =
+            (request.source, &building.sent_entry, stated)
+        {
+            (options::as_sent(language, taken(given, reader)?, given, entry), path)
         } else if let Some(blob) = self.only_file(reader)? {
             let name = PathBuf::from(path.file_name().unwrap_or_default());
             // An executable shell script says by itself which shell it is for.
@@ -255,10 +259,7 @@ impl Gathering<'_> {
         } else {
             let mut files = match request.source {
                 Source::Path(_) | Source::Selection(_) => reader.folder(path, request.role)?,
-                Source::Files(files) => files
-                    .iter()
-                    .map(|(name, blob)| Ok((name.clone(), reader.take(name, blob.clone())?)))
-                    .collect::<Result<_, BuildError>>()?,
+                Source::Files(files) => taken(files, reader)?,
             };
             if building.scripted.contains(path) {
                 if let (Source::Files(given), true) = (request.source, building.keeps_files) {
@@ -268,15 +269,12 @@ impl Gathering<'_> {
                 return Sources::seal(scripted::draft(files.clone(), languages)?, files);
             }
             let mut draft = self.folder_draft(files)?;
-            if let Source::Files(given) = request.source {
+            if matches!(request.source, Source::Files(_)) {
                 let data = draft
                     .files
                     .keys()
                     .filter(|name| **name != draft.entry && !draft.language.is_source(name));
                 draft.named_data = data.cloned().collect();
-                if building.keeps_files {
-                    options::keep_files(&mut draft, given);
-                }
             }
             (draft, path)
         };
@@ -318,7 +316,9 @@ impl Gathering<'_> {
             }
         }
         let is_driven = request.has_overlay() && overlay::apply(&mut draft, request.rules)?;
-        draft.clean_entry_name();
+        if !draft.starts_in_its_folder() {
+            draft.clean_entry_name();
+        }
         draft.arrange_java();
         if let Some(harness) = request.harness() {
             harness::join(&mut draft, harness, request.rules)?;
@@ -463,6 +463,10 @@ impl Gathering<'_> {
         }
         Sources::seal(draft, FileTree::from([(name, blob)]))
     }
+}
+
+fn taken(files: &FileTree, reader: &mut SourceReader) -> Result<FileTree, BuildError> {
+    files.iter().map(|(name, blob)| Ok((name.clone(), reader.take(name, blob.clone())?))).collect()
 }
 
 /// Relative, and not hidden: the build's own files have such names.

@@ -45,6 +45,7 @@ impl Builder {
         let is_fit = self.sandbox.starts_warm()
             && draft.language.forks
             && draft.language.stock_compile
+            && draft.language.compile.is_some()
             && draft.units == [&*draft.entry]
             && draft.jury_files.is_empty()
             && draft.compiler_options.is_empty()

@@ -46,6 +46,7 @@ impl Server {
             connections: MAX_CONNECTIONS,
             patience: PATIENCE,
             keep_alive: false,
+            status_when_full: |_| axum::http::StatusCode::SERVICE_UNAVAILABLE,
             on_bad_head: Arc::new(move |head| {
                 let _ = report.try_send((Arrival::Refused(head.into()), oneshot::channel().0));
             }),

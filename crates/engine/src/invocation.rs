@@ -14,7 +14,8 @@ pub fn apply(invocation: &Invocation, problem: &mut Problem) {
     problem.binary = true;
     problem.building.compiler_options.clone_from(&invocation.compiler_options);
     problem.building.keeps_files = true;
-    problem.building.scripted.extend(invocation.is_scripted.then(Default::default));
+    problem.building.sent_entry.clone_from(&invocation.entry);
+    problem.building.scripted.extend(invocation.entry.is_none().then(Default::default));
     problem.invocation = Some(invocation.clone());
 }
 
@@ -24,6 +25,10 @@ pub fn adjust(invocation: &Invocation, spec: &mut RunSpec) {
     spec.collect.extend_from_slice(&invocation.fetched);
     spec.merges_stderr = invocation.merges_stderr;
     spec.stack = invocation.stack;
+    // Its options may ask for a sanitizer, whose search for leaks needs ptrace.
+    if !invocation.compiler_options.is_empty() {
+        spec.environment.push(("ASAN_OPTIONS".into(), "detect_leaks=0".into()));
+    }
     // One that is already started has neither.
     spec.interpreter.take_if(|_| spec.stack.is_some() || !invocation.runtime_options.is_empty());
 }

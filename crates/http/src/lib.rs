@@ -14,12 +14,13 @@ use std::time::Duration;
 
 use axum::Router;
 use axum::extract::Request;
+use axum::http::StatusCode;
 use axum::response::Response;
 use futures_util::future::select_all;
 use hyper::server::conn::http1;
 use hyper::service::service_fn;
 use hyper_util::rt::{TokioIo, TokioTimer};
-use tokio::io::AsyncWriteExt;
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::{TcpListener, TcpSocket, TcpStream};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore, watch};
 use tower_service::Service;
@@ -34,13 +35,17 @@ const BACKLOG: u32 = 4096;
 const CLOSING: usize = 16;
 /// After a failure to accept, as when the host is out of descriptors.
 const PAUSE: Duration = Duration::from_millis(50);
-const FULL: &[u8] = b"HTTP/1.1 503 Service Unavailable\r\nRetry-After: 1\r\nConnection: close\r\n\
+/// How long a connection that is to be refused may take to say what it wants.
+const REQUEST_LINE: Duration = Duration::from_millis(500);
+const FULL: &str = "Retry-After: 1\r\nConnection: close\r\n\
     Content-Type: application/json\r\nContent-Length: 41\r\n\r\n{\"error\":\"too many requests are waiting\"}";
 
 #[derive(Clone)]
 pub struct Settings {
-    /// Past this, the one that has been idle longest makes room. If none is, the new one gets a 503.
+    /// Past this, the one that has been idle longest makes room. If none is, the new one is refused.
     pub connections: usize,
+    /// Given the first bytes of that one's request.
+    pub status_when_full: fn(&[u8]) -> StatusCode,
     /// For a request's head to come, and for the client to take more of an answer.
     pub patience: Duration,
     /// Without it, a request is served even if its client has hung up.
@@ -102,7 +107,7 @@ pub async fn serve(
             () = stopped(&mut stop) => break,
         };
         let Some(place) = connections.admit() else {
-            tokio::spawn(refuse(stream, open));
+            tokio::spawn(refuse(stream, settings.status_when_full, open));
             continue;
         };
         let (router, settings, stop) = (router.clone(), settings.clone(), stop.clone());
@@ -122,8 +127,10 @@ async fn stopped(stop: &mut watch::Receiver<bool>) {
     let _ = stop.wait_for(|stop| *stop).await;
 }
 
-async fn refuse(mut stream: TcpStream, _open: OwnedSemaphorePermit) {
-    let _ = stream.write_all(FULL).await;
+async fn refuse(mut stream: TcpStream, status: fn(&[u8]) -> StatusCode, _open: OwnedSemaphorePermit) {
+    let mut start = [0; 64];
+    let _ = tokio::time::timeout(REQUEST_LINE, stream.read(&mut start)).await;
+    let _ = stream.write_all(format!("HTTP/1.1 {}\r\n{FULL}", status(&start)).as_bytes()).await;
     socket::close(stream, PAUSE).await;
 }
 

@@ -39,6 +39,8 @@ pub struct Building {
     pub compiler_options: Vec<String>,
     /// All the files that a job lists are in the program's folder, byte for byte.
     pub keeps_files: bool,
+    /// Then the one of them that is built and run, under that name.
+    pub sent_entry: Option<PathBuf>,
     /// Solutions are built with `EVAL` defined in place of `ONLINE_JUDGE`, as on CMS.
     pub defines_eval: bool,
     /// By a language's usual extension: the text that goes before a solution, and after it.

@@ -18,8 +18,8 @@ pub struct Invocation {
     /// For the interpreter or the virtual machine.
     pub runtime_options: Vec<String>,
     pub arguments: Vec<String>,
-    /// Its files are built by the one called `build`, and started by `run`.
-    pub is_scripted: bool,
+    /// The one file that is built and run. Without, its files are built by the one called `build`, and started by `run`.
+    pub entry: Option<PathBuf>,
     pub merges_stderr: bool,
     pub stack: Option<ByteSize>,
     /// What to bring back from its folder.

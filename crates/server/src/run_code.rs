@@ -1,6 +1,7 @@
 //! SandboxFusion's `/run_code`.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -22,6 +23,8 @@ use crate::work::{Api, PlainRun, Rules, Work, from_base64};
 
 const OUTPUT: ByteSize = ByteSize::mib(16);
 const MOST_FETCHED: usize = 1000;
+/// Its callers try again after this, and count any other error as a failed test.
+const FULL: StatusCode = StatusCode::GATEWAY_TIMEOUT;
 
 /// Its name, judge's, and whether its answers tell of a compiler.
 const LANGUAGES: [(&str, &str, bool); 13] = [
@@ -80,6 +83,11 @@ struct Stage {
     stderr: String,
 }
 
+/// For a request that starts so, and for which there is no connection to spare.
+pub fn status_when_full(start: &[u8]) -> StatusCode {
+    if start.starts_with(b"POST /run_code") { FULL } else { StatusCode::SERVICE_UNAVAILABLE }
+}
+
 pub fn routes() -> Router<Arc<App>> {
     Router::new()
         .route("/run_code", post(run))
@@ -95,12 +103,10 @@ async fn run(
         let request = app.read(request, |rules, body| read(rules, &body).map(|_| body)).await?;
         app.jobs.run(&API, sender, request).await
     };
-    // Its callers try again after a 504, and count any other error as a failed test.
+
     ran.await.map(|answer| encoded(StatusCode::OK, answer)).map_err(|refusal| {
         match refusal.status {
-            StatusCode::SERVICE_UNAVAILABLE => {
-                Refusal { status: StatusCode::GATEWAY_TIMEOUT, ..refusal }
-            }
+            StatusCode::SERVICE_UNAVAILABLE => Refusal { status: FULL, ..refusal },
             _ => refusal,
         }
     })
@@ -135,8 +141,10 @@ fn read(rules: &Rules, request: &[u8]) -> Result<Work, Refusal> {
         let contents = contents.map(|it| from_base64(&it).ok_or_else(unreadable)).transpose()?;
         others.extend(contents.map(|it| (plain(&name).to_owned(), it)));
     }
-    let main = rules.languages.file_name_for(language).map_err(Refusal::invalid)?;
-    let files = file_tree(main, asked.code.into_bytes(), others)
+    let usual = rules.languages.file_name_for(language).map_err(Refusal::invalid)?;
+    // Its callers do not know the name, and may send a `main` of their own.
+    let main = Path::new("sent_code").with_extension(usual.extension().unwrap_or_default());
+    let files = file_tree(main.clone(), asked.code.into_bytes(), others)
         .map_err(|it| Refusal::invalid(format!("`files`: {it}")))?;
     let wanted = asked.fetch_files.unwrap_or_default();
     if wanted.len() > MOST_FETCHED {
@@ -152,6 +160,7 @@ fn read(rules: &Rules, request: &[u8]) -> Result<Work, Refusal> {
         // Its Java tests are `assert` statements, which would otherwise all pass.
         runtime_options: Vec::from_iter((language == "java").then(|| "-ea".into())),
         fetched: wanted.iter().map(|name| plain(name).into()).collect(),
+        entry: Some(main),
         ..Invocation::default()
     };
     let (language, stdin) = (Some(language.into()), asked.stdin.unwrap_or_default().into_bytes());

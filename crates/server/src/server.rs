@@ -88,6 +88,7 @@ impl Server {
             connections: descriptors.min(limits::CONNECTIONS as u64) as usize,
             patience: app.rules().limits.patience,
             keep_alive: true,
+            status_when_full: crate::run_code::status_when_full,
             on_bad_head: Arc::new(|head| tracing::info!(?head, "refused")),
         };
         let serving = self.runtime.spawn(judge_http::serve(

@@ -285,16 +285,19 @@ def become_run(number: int, preloaded: Preloaded) -> "Callable[[], int]":
         start = functools.partial(run_text, command[4], None)
     else:
         sys.argv = arguments[1:]
-        sys.path.insert(0, os.path.dirname(arguments[1]))
+        is_built = os.path.isabs(arguments[1])
+        path = command[1] if is_built else os.path.join(os.getcwdb(), command[1])
+        sys.path.insert(0, os.fsdecode(os.path.dirname(path)))
         if not preloaded.may_shadow(sys.path[0]):
-            preloaded.path = list(sys.path)
+            # A program can add files to its own folder, but not to a build.
+            preloaded.path = list(sys.path) if is_built else preloaded.path
             sys.meta_path.insert(0, preloaded)
         code = harness_of(arguments[1])
         if code:
             vars(main).update(__file__=arguments[1], code=code)
             start = functools.partial(run_text, b"exec(globals().pop('code'))", None)
         else:
-            start = functools.partial(run_file, fopen(command[1], b"rb") or sys.exit(1), command[1], 1, None)
+            start = functools.partial(run_file, fopen(path, b"rb") or sys.exit(1), path, 1, None)
     channel.send(b"%d\n" % os.getpid())
     if not channel.recv(1):
         sys.exit(1)

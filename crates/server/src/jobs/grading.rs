@@ -20,6 +20,7 @@ use crate::work::{Api, Rules, Work};
 pub const SMALL: usize = 32 << 10;
 /// How long a server that is stopping waits for workers, which may not be there.
 const GRACE: Duration = Duration::from_secs(10);
+const WORKERS: Duration = Duration::from_hours(24);
 /// A job is run again after a disturbance, but not for ever.
 const MOST_TRIES: usize = 3;
 
@@ -199,6 +200,9 @@ impl Grader {
             biased;
             _ = ended => {}
             () = given_up => return None,
+            () = tokio::time::sleep(WORKERS), if self.backend.local().is_none() => {
+                return Some(Err("no worker has judged it within a day; none may have its language".into()));
+            }
         }
         match handle.wait() {
             Ok(graded) => Some(Ok(graded.result)),

@@ -9,6 +9,7 @@ mod signals;
 mod turns;
 
 use std::collections::HashMap;
+use std::pin::pin;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -156,6 +157,9 @@ impl Jobs {
         sender: Sender,
         order: Order,
     ) -> Result<Record, Refusal> {
+        if self.store.is_failing() {
+            return Err(Refusal::unavailable("the store cannot be written"));
+        }
         let job = new_job(api, sender, order.callback);
         let result = self.run_as(api, &job, sender, order.request.clone()).await?;
         let (request, has_callback) =
@@ -231,12 +235,11 @@ impl Jobs {
         // Someone is waiting, so it does not queue behind what the same client has left to be done.
         let client = !sender.client;
         let turn = self.turn(self.turns.wait(client, sender.connection)).await;
-        let _turn = turn.ok_or_else(Refusal::stopping)?;
+        let mut turn = Some(turn.ok_or_else(Refusal::stopping)?);
         let (token, progress) = (job.token.clone(), watch::Sender::default());
-        let graded = self
-            .grader
-            .grade(Job { api, token, client, request, progress, is_watched: false })
-            .await;
+        let graded =
+            self.grader.grade(Job { api, token, client, request, progress, is_watched: false });
+        let graded = self.holding(&mut turn, graded).await;
         let Concluded { verdict, result } = graded.ok_or_else(Refusal::stopping)?;
         self.note_end(job, verdict.code());
         Ok(result)
@@ -262,7 +265,7 @@ impl Jobs {
             let judged = async {
                 turn = Some(own.turn(place).await?);
                 // Boxed, since thousands of these tasks only wait.
-                Box::pin(own.grade_stored(api, &job, progress)).await
+                Box::pin(own.holding(&mut turn, own.grade_stored(api, &job, progress))).await
             };
             let end = tokio::select! {
                 concluded = judged => concluded.map(Some),
@@ -285,6 +288,18 @@ impl Jobs {
             _ = stopping.wait_for(|it| *it) => None,
             turn = place => turn.ok(),
         }
+    }
+
+    /// A job that workers leave waiting, as when none has its language, makes way for its client's others.
+    async fn holding<T>(&self, turn: &mut Option<Turn>, grading: impl Future<Output = T>) -> T {
+        let mut grading = pin!(grading);
+        if self.grader.backend.local().is_none() {
+            match tokio::time::timeout(self.grader.rules.limits.patience, &mut grading).await {
+                Ok(graded) => return graded,
+                Err(_) => *turn = None,
+            }
+        }
+        grading.await
     }
 
     async fn grade_stored(

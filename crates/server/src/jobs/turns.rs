@@ -11,6 +11,8 @@ use tokio::sync::oneshot;
 
 /// The judge has at most this many clients' full windows.
 const FULL_WINDOWS: usize = 8;
+/// Or this many, for the sake of clients of whom it has no job yet.
+const WINDOWS_WITH_NEWCOMERS: usize = 32;
 
 /// A client, and one of its connections.
 type Sender = (u64, u64);
@@ -61,9 +63,10 @@ impl Turns {
 
     fn next(&self) -> Option<(Sender, oneshot::Sender<Turn>)> {
         let State { waiting, out, by_client, by_connection } = &mut *self.state.lock();
-        while *out < self.window * FULL_WINDOWS {
+        while *out < self.window * WINDOWS_WITH_NEWCOMERS {
+            let most = if *out < self.window * FULL_WINDOWS { self.window } else { 1 };
             let (sender, grant) = waiting.take(Rotation::is_empty, |client, connections| {
-                (by_client.get(client) < self.window).then_some(())?;
+                (by_client.get(client) < most).then_some(())?;
                 connections.take(VecDeque::is_empty, |connection, jobs| {
                     let sender = (client, connection);
                     (by_connection.get(sender) < self.window.div_ceil(2)).then_some(())?;
@@ -94,18 +97,18 @@ impl Drop for Turn {
 
 /// Holds no key whose count is 0.
 #[derive(Default)]
-pub struct Counts<Key>(HashMap<Key, usize>);
+struct Counts<Key>(HashMap<Key, usize>);
 
 impl<Key: Copy + Eq + Hash> Counts<Key> {
-    pub fn get(&self, key: Key) -> usize {
+    fn get(&self, key: Key) -> usize {
         self.0.get(&key).copied().unwrap_or(0)
     }
 
-    pub fn add(&mut self, key: Key) {
+    fn add(&mut self, key: Key) {
         *self.0.entry(key).or_default() += 1;
     }
 
-    pub fn remove(&mut self, key: Key) {
+    fn remove(&mut self, key: Key) {
         match self.get(key) {
             ..=1 => self.0.remove(&key),
             count => self.0.insert(key, count - 1),
@@ -175,9 +178,19 @@ mod tests {
     }
 
     #[test]
+    fn a_newcomer_passes_those_who_fill_the_judge() {
+        let turns = Turns::new(2);
+        let mut waiting = Vec::from_iter((0..100).map(|it| turns.wait(it / 2 % 8, it)));
+        let holding = granted(&mut waiting);
+        assert_eq!(holding.len(), 16);
+        let mut own = vec![turns.wait(9, 0), turns.wait(9, 1)];
+        assert_eq!(granted(&mut own).len(), 1);
+    }
+
+    #[test]
     fn clients_alternate_once_the_judge_is_full() {
         let turns = Turns::new(1);
-        let mut holding = granted(&mut (100..108).map(|client| turns.wait(client, 0)).collect());
+        let mut holding = granted(&mut (100..132).map(|client| turns.wait(client, 0)).collect());
         let mut waiting = Vec::from([1, 1, 1, 2, 2, 3].map(|client| turns.wait(client, 0)));
         assert!(granted(&mut waiting).is_empty());
         holding.pop();

@@ -1,7 +1,7 @@
 //! Turns a submission into a run.
 
 use std::io::{Cursor, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use judge_engine::batch::file_tree;
@@ -34,7 +34,7 @@ pub fn plan(submission: &Submission, rules: &Rules) -> Result<PlainRun, (&'stati
     let id = submission.language_id;
     let unknown = || ("language_id", no_such_language(id));
     let language = languages::with_id(id).ok_or_else(unknown)?;
-    let main = rules.languages.file_name_for(language.name).map_err(|_| unknown())?;
+    let main = PathBuf::from(language.source_file);
     let in_files = |cause: String| ("additional_files", cause);
     let others = submission.additional_files.as_ref().map(unpack).transpose().map_err(in_files)?;
     let files = match (language.is_multi_file(), others) {
@@ -49,14 +49,14 @@ pub fn plan(submission: &Submission, rules: &Rules) -> Result<PlainRun, (&'stati
         (false, others) => {
             let others =
                 others.into_iter().flatten().filter(|(name, _)| name != language.source_file);
-            file_tree(main, submission.source_code.clone().unwrap_or_default().0, others)
+            file_tree(main.clone(), submission.source_code.clone().unwrap_or_default().0, others)
         }
     };
     let stack = submission.number("stack_limit") as u64;
     let invocation = Invocation {
         compiler_options: words("compiler_options", &submission.compiler_options)?,
         arguments: words("command_line_arguments", &submission.command_line_arguments)?,
-        is_scripted: language.is_multi_file(),
+        entry: Some(main).filter(|_| !language.is_multi_file()),
         merges_stderr: submission.has("redirect_stderr_to_stdout"),
         // The sandbox counts a stack in steps of 64 KiB.
         stack: (submission.limits_stack && stack > 0)

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use judge_model::Base64;
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value};
+use serde_json::Value;
+use serde_json::value::RawValue;
 
 use super::languages::{self, LAST_ARCHIVED};
 use super::program;
@@ -73,11 +74,11 @@ pub fn ranges(limits: &Limits) -> [Range; 8] {
 }
 
 impl Submission {
-    pub fn parse(sent: Value, is_encoded: bool, rules: &Rules) -> Result<Self, Errors> {
-        let fields = if let Value::Object(fields) = sent { fields } else { Map::new() };
-        let mut form = Form { fields, errors: Errors::new() };
+    pub fn parse(sent: &RawValue, is_encoded: bool, rules: &Rules) -> Result<Self, Errors> {
+        let mut form = Form { fields: members(sent), errors: Errors::new() };
         let language_id = form.number("language_id");
-        let stack = form.fields.get("stack_limit").is_some_and(|it| !it.is_null() && it != "");
+        let stack =
+            form.fields.get("stack_limit").is_some_and(|it| !["null", "\"\""].contains(&it.get()));
         let submission = Self {
             language_id: language_id.unwrap_or_default() as i64,
             source_code: form.bytes("source_code", is_encoded),
@@ -165,17 +166,22 @@ impl Submission {
     }
 }
 
+/// Anything but an object has none.
+pub fn members(object: &RawValue) -> BTreeMap<String, &RawValue> {
+    serde_json::from_str(object.get()).unwrap_or_default()
+}
+
 pub fn no_such_language(id: i64) -> String {
     format!("language with id {id} doesn't exist")
 }
 
 /// Takes values as loosely as Rails does: a number for a string, a string for a number, `null` for nothing.
-struct Form {
-    fields: Map<String, Value>,
+struct Form<'a> {
+    fields: BTreeMap<String, &'a RawValue>,
     errors: Errors,
 }
 
-impl Form {
+impl Form<'_> {
     fn refuse(&mut self, field: &'static str, cause: impl ToString) {
         self.errors.entry(field).or_default().push(cause.to_string());
     }
@@ -186,10 +192,11 @@ impl Form {
     }
 
     fn text(&mut self, field: &'static str) -> Option<String> {
-        match self.fields.remove(field)? {
+        let text = self.fields.remove(field)?.get();
+        let scalar = (!text.starts_with(['[', '{'])).then(|| serde_json::from_str(text).ok());
+        match self.checked(field, scalar.flatten(), "is invalid")? {
             Value::Null => None,
             Value::String(text) => Some(text),
-            Value::Array(_) | Value::Object(_) => self.checked(field, None, "is invalid"),
             other => Some(other.to_string()),
         }
     }

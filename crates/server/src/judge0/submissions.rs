@@ -5,12 +5,13 @@ use std::sync::Arc;
 use axum::extract::{Request, State};
 use axum::http::{HeaderMap, StatusCode, Uri};
 use axum::response::Response;
+use serde_json::value::RawValue;
 use serde_json::{Map, Value, json};
 
 use super::fields::{Entry, Fields, NotUtf8};
 use super::languages;
 use super::outcome::{API, PROCESSING};
-use super::request::{Errors, Submission, no_such_language};
+use super::request::{Errors, Submission, members, no_such_language};
 use crate::Rules;
 use crate::app::{App, no_such_job, parameter};
 use crate::jobs::{Found, Order, Sender};
@@ -52,8 +53,9 @@ pub async fn create(State(app): State<Arc<App>>, sender: Sender, request: Reques
 pub async fn create_batch(State(app): State<Arc<App>>, sender: Sender, request: Request) -> Answer {
     let is_encoded = is_on(request.uri(), "base64_encoded");
     let parse_all = move |rules: &Rules, body: axum::body::Bytes| {
-        let listed = document(&body)?.get_mut("submissions").map(Value::take);
-        let listed = if let Some(Value::Array(listed)) = listed { listed } else { Vec::new() };
+        let listed = members(document(&body)?).remove("submissions");
+        let listed: Vec<&RawValue> =
+            listed.and_then(|it| serde_json::from_str(it.get()).ok()).unwrap_or_default();
         check_batch(listed.len())?;
         Ok(Vec::from_iter(listed.into_iter().map(|it| parse(it, is_encoded, rules))))
     };
@@ -131,13 +133,14 @@ pub fn require_operator(app: &App) -> Result<(), Refusal> {
     app.access.has_token().then_some(()).ok_or_else(refusal)
 }
 
-fn document(body: &[u8]) -> Result<Value, Refusal> {
+/// Not a `Value`, which can be ninety times the size of its text.
+fn document(body: &[u8]) -> Result<&RawValue, Refusal> {
     serde_json::from_slice(body)
         .map_err(|error| Refusal::malformed(format!("the body is not JSON: {error}")))
 }
 
 /// With the id of its language.
-fn parse(sent: Value, is_encoded: bool, rules: &Rules) -> Result<(i64, Order), Errors> {
+fn parse(sent: &RawValue, is_encoded: bool, rules: &Rules) -> Result<(i64, Order), Errors> {
     let submission = Submission::parse(sent, is_encoded, rules)?;
     Ok((
         submission.language_id,
