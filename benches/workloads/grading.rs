@@ -71,7 +71,7 @@ fn cpp(bench: &Bench) {
         (false, false) => &[],
     };
     let what = "20 C++ submissions with bits/stdc++.h, 20 tests, empty cache";
-    add(COLD, what, &cold, 0.7, bench.peers.run(peers, &task, 1));
+    add(COLD, what, &cold, 0.55, bench.peers.run(peers, &task, 1));
     add(NEW, "20 new ones after that (for the peers, the same work again)", &new, 0.45, vec![]);
     let peers = if bench.wants(UNCHANGED) { &[Bapctools][..] } else { &[] };
     let what = "the same again (problemtools keeps nothing)";

@@ -40,7 +40,7 @@ pub fn measure(bench: &Bench) {
             what: "1,000 tiny tests, ready C binary (BAPCtools and problemtools build it)",
             ours,
             floor: ("bare spawn loop", floor),
-            target: 1.5,
+            target: 1.2,
             target_mib: None,
             peers: bench.peers.run(peers::ALL, &task_in_c(&inputs), 1),
         });

@@ -210,7 +210,14 @@ impl Watch<'_> {
                         _ => self.channel.send(&Notice::BlockedOnRead, &[]).map(|()| None)?,
                     };
             }
-            let shortest = if last_worked.is_some() { BLOCKED_INTERVAL } else { SHORTEST_INTERVAL };
+            let shortest = match last_worked {
+                Some(_) => BLOCKED_INTERVAL,
+                None if self.request.is_solution || self.request.reports_progress => {
+                    SHORTEST_INTERVAL
+                }
+                // A compiler or a jury's program is far from its limits, and nobody reads its figures.
+                None => LONGEST_INTERVAL,
+            };
             next_sample = now
                 + ((own_cpu() - cost_before) * INTERVAL_PER_COST).clamp(shortest, LONGEST_INTERVAL);
         }
