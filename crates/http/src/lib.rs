@@ -127,7 +127,11 @@ async fn stopped(stop: &mut watch::Receiver<bool>) {
     let _ = stop.wait_for(|stop| *stop).await;
 }
 
-async fn refuse(mut stream: TcpStream, status: fn(&[u8]) -> StatusCode, _open: OwnedSemaphorePermit) {
+async fn refuse(
+    mut stream: TcpStream,
+    status: fn(&[u8]) -> StatusCode,
+    _open: OwnedSemaphorePermit,
+) {
     let mut start = [0; 64];
     let _ = tokio::time::timeout(REQUEST_LINE, stream.read(&mut start)).await;
     let _ = stream.write_all(format!("HTTP/1.1 {}\r\n{FULL}", status(&start)).as_bytes()).await;
