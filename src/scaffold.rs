@@ -24,6 +24,15 @@ const PROBLEM: [(&str, &str); 6] = [
     SAMPLE,
 ];
 
+/// By which `verify` knows a statement that is yet to be written.
+pub const STATEMENTS: [&str; 5] = [
+    PROBLEM[1].1,
+    include_str!("templates/function/statement.md"),
+    include_str!("templates/unit-tests/statement.md"),
+    include_str!("templates/checker/statement.md"),
+    include_str!("templates/interactor/statement.md"),
+];
+
 /// The named files of a folder in templates/.
 macro_rules! template {
     ($kind:literal: $($name:literal),*) => {

@@ -39,6 +39,7 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Exit, Abort> {
         all_tests: arguments.all_tests,
         whole_problem: arguments.overrides.only.is_empty(),
         stored_results: StoredResults::unless_fresh(arguments.host.fresh),
+        templates: &crate::scaffold::STATEMENTS,
     };
     let mut exit = Exit::Success;
     let (mut summaries, mut audits, mut findings) = (Vec::new(), Vec::new(), Vec::new());

@@ -1,6 +1,7 @@
 //! What `judge stress` and `judge test --shrink` both do with a failure: shrink it, show it and keep it.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
 use judge_authoring::stress::{
@@ -45,6 +46,10 @@ impl ShrinkOptions {
             must_exist(path)?;
             problem.validators = vec![Validator::new(path.into())];
             problem.unusable_validators.clear();
+            let tests = problem.tests.iter_mut().map(|test| &mut test.setup);
+            for setup in tests.chain([&mut problem.fresh_setup]).map(Arc::make_mut) {
+                setup.group_validations.clear();
+            }
         }
         Ok(())
     }

@@ -1,5 +1,6 @@
 //! A setter's commands: `gen`, `stress` and `verify`.
 
 mod generating;
+mod promises;
 mod stress;
 mod verifying;

@@ -26,7 +26,7 @@ fn checker(rule: &str) -> String {
 }
 
 /// A correct solution in C that first uses `ms` of CPU time, an expression in `a`.
-fn burner(ms: &str) -> String {
+pub fn burner(ms: &str) -> String {
     format!(
         "#include <stdio.h>\n#include <time.h>\nint main(void) {{ int a, b; scanf(\"%d %d\", &a, &b);
          while (clock() < ({ms}) * (CLOCKS_PER_SEC / 1000)) {{}}
@@ -36,7 +36,7 @@ fn burner(ms: &str) -> String {
 
 /// Checks the exit code, every finding as `name file[:line]`, and that each is a diagnostic too.
 #[track_caller]
-fn finds(folder: &Folder, code: i32, expected: &[&str]) -> Value {
+pub fn finds(folder: &Folder, code: i32, expected: &[&str]) -> Value {
     let document = folder.json("verify", code);
     let findings = document["findings"].as_array().unwrap();
     let shown = findings.iter().map(|found| {

@@ -44,6 +44,8 @@ pub fn judging_key(context: &Context, setup: &Setup) -> Result<Digest, Fault> {
         full_points: _,
         validator_arguments: _,
         only_validator: _,
+        group_validations: _,
+        fits_any_group: _,
     } = setup;
     let task =
         (problem.binary, problem.task.passes(), problem.task.files(), problem.task.harness());

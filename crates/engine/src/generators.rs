@@ -21,12 +21,17 @@ pub fn run_generator(context: &Context, call: &Call) -> Result<Blob, Fault> {
 }
 
 pub fn generated_input(context: &Context, call: &Call, setup: &Setup) -> Result<Blob, Fault> {
-    let validators = context.problem().validators.iter();
-    let validators =
-        validators.map(|it| Ok(context.program(JuryRole::Validator, &it.program)?.key()));
+    let validators = context.problem().validators_for(setup);
+    let validators = validators.map(|(role, file)| Ok(context.program(role, file)?.key()));
     let key = call_key(context, "input", call)?
         .with_each(validators.collect::<Result<Vec<_>, Fault>>()?)
-        .with_debug(&(&setup.validator_arguments, &setup.only_validator));
+        .with_debug(&(&setup.validator_arguments, &setup.only_validator, setup.fits_any_group))
+        .with_debug(&Vec::from_iter(
+            setup
+                .group_validations
+                .iter()
+                .map(|it| (&it.arguments, it.own.as_ref().map(|own| &own.arguments))),
+        ));
     context.cached(INPUTS, key.finish(), || {
         let input = run_generator(context, call)?;
         validate(context, &context.snapshot().as_test_data(input.clone()), setup)?;

@@ -69,7 +69,9 @@ pub use score::{Effort, Scheme, ScoreSkipping, SkipPolicy, rounded};
 pub use service::{JudgeService, StoredResults, Submission, SubmitOptions, as_ready, in_order};
 pub use snapshot::Snapshot;
 pub use tally::tally;
-pub use test_data::{Case, case, first_not_utf8, first_pasted_blank, given_data, stored_data};
+pub use test_data::{
+    Case, case, case_of_output, first_not_utf8, first_pasted_blank, given_data, stored_data,
+};
 pub use test_run::{Solution, limits_for, run_case};
 pub use totals::{blank_result, problem_summary, stated_summary, unbuilt};
-pub use validators::validate;
+pub use validators::{validate, validator_overview};

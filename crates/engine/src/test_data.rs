@@ -3,13 +3,16 @@
 use std::sync::Arc;
 
 use judge_files::{Blob, Key};
-use judge_model::{Diagnostic, NamedPath, Setup, Test, TestSource, pasted_character};
+use judge_formats::record::open_test_file;
+use judge_model::{
+    Claim, Diagnostic, NamedPath, Setup, Test, TestSource, ValidatorTest, pasted_character,
+};
 use unicode_width::UnicodeWidthChar;
 
 use crate::answers::reference_answer;
 use crate::generators::{generated_input, input_with_answer, written_input};
 use crate::provenance::{Origin, answer_origin, input_origin, records_of};
-use crate::{Context, Fault, function};
+use crate::{Context, Fault, function, validate};
 
 /// One input with its answer.
 #[derive(Clone, Debug)]
@@ -33,6 +36,25 @@ pub fn case(context: &Context, test: &Test) -> Result<Case, Fault> {
     let [input, answer] = context.once(key, || context.if_current(kept()), make)?;
     let (name, setup) = (test.name.clone(), test.setup.clone());
     Ok(Case { name, sample: test.sample, input, answer, setup })
+}
+
+/// What a saved output that tests the checker is an output for. `None` if it has no answer to be had.
+pub fn case_of_output(context: &Context, saved: &ValidatorTest) -> Result<Option<Case>, Fault> {
+    let (problem, setup) = (context.problem(), saved.setup.clone());
+    let answer = match &saved.claim {
+        Claim::Output { answer, .. } => Some(open_test_file(problem, answer)?),
+        Claim::WrongOutput { test: Some(name), .. } => {
+            let test = problem.tests.iter().find(|test| test.name == *name);
+            return test.map(|test| case(context, test)).transpose();
+        }
+        Claim::WrongOutput { .. } if !problem.references.is_empty() => None,
+        _ => return Ok(None),
+    };
+    let input = open_test_file(problem, &saved.input)?;
+    validate(context, &input, &setup)?;
+    let answered = || reference_answer(context, &input, &setup).map(|it| keep(context, it));
+    let answer = answer.map_or_else(answered, Ok)?;
+    Ok(Some(Case { name: String::new(), sample: false, input, answer, setup }))
 }
 
 /// The input that the test has without `gen`'s say, and the answer if that comes with it.

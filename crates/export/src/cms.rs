@@ -171,13 +171,24 @@ fn add_solutions(plan: &Plan, parameters: &Parameters, bundle: &mut Bundle) -> R
         }
         let mut comments =
             labels::tags(expected, &verdicts, "PARTIAL, WRONG-ANSWER", plan.subtasks.is_some());
-        comments.extend(
-            expected
-                .demands
-                .iter()
-                .filter(|_| !is_sum(plan, parameters))
-                .filter_map(|it| check(plan, parameters, it)),
-        );
+        let mut is_lost = false;
+        for demand in &expected.demands {
+            let comment = check(plan, parameters, demand).filter(|_| !is_sum(plan, parameters));
+            is_lost |= match demand.scope {
+                Some(_) => comment.is_none() || demand.score.is_some(),
+                None => {
+                    demand.permitted == Demand::NEVER_WRONG
+                        || demand.score.as_ref().is_some_and(|it| !labels::is_one_score(it))
+                }
+            };
+            comments.extend(comment);
+        }
+        if is_lost {
+            let name = plan.export.problem.short_name(&expected.solution);
+            plan.export.warn(format!(
+                "a comment for task-maker cannot state all that is expected of {name}"
+            ));
+        }
         let is_reserved = ["solution", "soluzione", "grader", "stub"].contains(&&*solution.name);
         let stem = match (solution.is_reference, is_reserved) {
             (true, _) => "solution".into(),

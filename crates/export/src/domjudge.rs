@@ -5,6 +5,8 @@
 
 use std::path::{Path, PathBuf};
 
+use judge_model::Demand;
+
 use crate::bundle::{Bundle, numbered};
 use crate::plan::{Plan, seconds, whole_mib, yaml};
 use crate::scores::{Share, Subtask};
@@ -50,8 +52,13 @@ pub fn write(plan: &Plan) -> Result<Bundle> {
             tag.contains("SCORE") || ["mixed", "rejected", "compile_error"].contains(&folder)
         });
         solution.add_to_package(&mut bundle, folder, &tags)?;
-        if solution.expected.demands.iter().any(|demand| demand.scope.is_some()) {
-            export.warn("DOMjudge checks only a solution's overall verdict and score, not those on some of the tests");
+        let is_lost = |demand: &Demand| {
+            demand.scope.is_some()
+                || demand.permitted == Demand::NEVER_WRONG
+                || demand.score.as_ref().is_some_and(|it| !labels::is_one_score(it))
+        };
+        if solution.expected.demands.iter().any(is_lost) {
+            export.warn(format!("DOMjudge checks only a solution's overall verdict and score, not what else is expected of {}", export.problem.short_name(&solution.expected.solution)));
         }
     }
     let texts = Texts::of(export)?;

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use judge_engine::case_of_output;
 use judge_files::Blob;
 use judge_model::{Claim, Demand, Verdict};
 
@@ -293,27 +294,42 @@ fn add_validator_tests(
 ) -> Result<()> {
     let tests = &plan.export.problem.validator_tests;
     for (index, test) in tests.iter().enumerate() {
-        let (folder, others) = match &test.claim {
-            Claim::InvalidInput => ("invalid_input", Vec::new()),
+        let (folder, output) = match &test.claim {
+            Claim::InvalidInput => ("invalid_input", None),
             Claim::InvalidAnswer => {
                 plan.export
                     .warn("answer validators and their tests are not read, and so not exported");
                 continue;
             }
-            Claim::Output { answer, output, is_right } => (
-                if *is_right { "valid_output" } else { "invalid_output" },
-                vec![("ans", answer), ("out", output)],
-            ),
+            Claim::Output { output, is_right: true, .. } => ("valid_output", Some(output)),
+            Claim::Output { output, .. } | Claim::WrongOutput { output, .. } => {
+                ("invalid_output", Some(output))
+            }
         };
         let stem = test.input.path.file_stem().unwrap_or_default().to_string_lossy();
         let name = Path::new("data").join(folder).join(numbered(index, tests.len(), &stem));
-        for (ending, file) in others.iter().copied().chain([("in", &test.input)]) {
-            bundle.add(name.with_extension(ending), &Blob::open(&file.path)?);
+        let files = match &test.claim {
+            Claim::Output { answer, .. } => {
+                vec![Blob::open(&test.input.path)?, Blob::open(&answer.path)?]
+            }
+            Claim::WrongOutput { output, .. } => {
+                let context = plan.export.context;
+                let case = context.take_slot().map(|_slot| case_of_output(context, test))??;
+                let lack = || {
+                    plan.export
+                        .refusal(format!("{output}, as nothing gives the answer to its input"))
+                };
+                case.map(|it| vec![it.input, it.answer]).ok_or_else(lack)?
+            }
+            _ => vec![Blob::open(&test.input.path)?],
+        };
+        let printed = output.map(|file| Blob::open(&file.path)).transpose()?;
+        for (ending, blob) in ["in", "ans", "out"].into_iter().zip(files.iter().chain(&printed)) {
+            bundle.add(name.with_extension(ending), blob);
         }
         let mut settings = input_arguments(validation.variant_for(&test.setup)?);
-        settings.extend(
-            (!others.is_empty()).then(|| output_arguments(plan, plan.cases.len() - 1, None)),
-        );
+        settings
+            .extend(output.is_some().then(|| output_arguments(plan, plan.cases.len() - 1, None)));
         bundle.add_text(name.with_extension("yaml"), settings);
     }
     Ok(())
@@ -383,9 +399,12 @@ fn rules_for(plan: &Plan, groups: &[Group], solution: &Solution, verdicts: &[Ver
         for (pattern, is_whole) in patterns(plan, groups, demand) {
             let Demand { permitted, required, message, score, .. } = demand;
             let own = rules.entry(pattern).or_default();
-            own.extend(
-                (!permitted.is_empty()).then(|| ("permitted", yaml(labels::codes(permitted)))),
-            );
+            // Its label may permit still less.
+            if !permitted.is_empty()
+                && (*permitted != Demand::NEVER_WRONG || !own.contains_key("permitted"))
+            {
+                own.insert("permitted", yaml(labels::codes(permitted)));
+            }
             // These ask for one test among all that it covers.
             own.extend(
                 (is_whole && !required.is_empty())

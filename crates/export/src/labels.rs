@@ -1,6 +1,7 @@
 //! What is expected of a solution, in the four verdicts that other judges have.
 
 use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
 
 use judge_model::Verdict::{self, *};
 use judge_model::{Expectation, Test};
@@ -77,7 +78,7 @@ pub fn tags(
     };
     let words = Vec::from_iter(BTreeSet::from_iter(verdicts.iter().map(word))).join(", ");
     let scores = expected.overall_demands().filter_map(|demand| demand.score.as_ref());
-    let score = scores.filter(|range| is_scored && range.end() - range.start() < 0.011).last();
+    let score = scores.filter(|range| is_scored && is_one_score(range)).last();
     let score =
         score.map(|range| format!("@EXPECTED_SCORE@: {:.2}", range.start().midpoint(*range.end())));
     (!words.is_empty())
@@ -85,4 +86,9 @@ pub fn tags(
         .into_iter()
         .chain(score)
         .collect()
+}
+
+/// As opposed to a range of them, which no comment can state.
+pub fn is_one_score(range: &RangeInclusive<f64>) -> bool {
+    range.end() - range.start() < 0.011
 }

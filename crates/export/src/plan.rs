@@ -123,7 +123,10 @@ impl Export<'_> {
             (building.code_limit.is_some() && !is_kattis, "its limit on the size of sources"),
             (building.allowed_languages.is_some() && !is_kattis, "its list of languages"),
             (tests.iter().any(|test| test.hint.is_some()) && !is_kattis, "the hints of its tests"),
-            (!validator_tests.is_empty() && !is_kattis, "the tests of its validators"),
+            (
+                !validator_tests.is_empty() && !is_kattis,
+                "the tests of its validators and checker (invalid inputs and outputs)",
+            ),
         ] {
             if is_left {
                 self.warn(format!("a package for {} has no place for {what}", self.target.name()));

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use judge_files::Blob;
-use judge_model::{Diagnostic, JuryRole, OnlyValidator, Setup};
+use judge_model::{Diagnostic, JuryRole, OnlyValidator, Problem, Setup, ValidatorCall};
 
 use crate::bundle::Bundle;
 use crate::plan::Export;
@@ -44,33 +44,39 @@ impl<'a> Validation<'a> {
         self.variants.len() > 1
     }
 
+    /// Its number among the variants, which is added if it is new.
     pub fn variant_for(&mut self, setup: &Setup) -> Result<usize> {
+        let lists = self.export.problem.validations(setup);
+        let commands = lists.iter().map(|calls| self.command_for(calls, setup));
+        let command = match &commands.collect::<Result<Vec<_>>>()?[..] {
+            [only] => only.clone(),
+            several => format!("{{ {{ {}; }}; }}", several.join("; } ||\n    { ")),
+        };
+        Ok(self.variants.iter().position(|known| *known == command).unwrap_or_else(|| {
+            self.variants.push(command);
+            self.variants.len() - 1
+        }))
+    }
+
+    fn command_for(&mut self, calls: &[ValidatorCall], setup: &Setup) -> Result<String> {
         let mut steps = vec!["true".to_owned()];
-        for (index, validator) in self.export.problem.validators.iter().enumerate() {
-            if setup.only_validator.as_ref().is_some_and(|only| only.index != Some(index)) {
-                continue;
-            }
-            let launch = self.programs.add(self.export, JuryRole::Validator, &validator.program)?;
+        for ValidatorCall { call, valid_exits, .. } in calls {
+            let launch = self.programs.add(self.export, JuryRole::Validator, &call.program)?;
             let variables = setup.only_validator.iter().flat_map(|only| &only.environment);
             // Few validators read the test's number, and it would make a variant of each test.
             let variables = variables.filter(|(name, _)| *name != "TM_TESTCASE");
             let variables = variables.map(|(name, value)| format!("{name}={}", quoted(value)));
-            let arguments =
-                setup.validator_arguments.get(index).into_iter().flatten().map(|it| quoted(it));
+            let arguments = call.arguments.iter().map(|it| quoted(it));
             let command =
                 Vec::from_iter(variables.chain(launch.command).chain(arguments)).join(" ");
-            let codes = Vec::from_iter(validator.valid_exits.iter().map(i32::to_string)).join("|");
+            let codes = Vec::from_iter(valid_exits.iter().map(i32::to_string)).join("|");
             steps.extend(launch.data.map(|folder| format!("cp -R {folder}/. .")));
             let input = OnlyValidator::FILE;
             steps.push(format!(
                 "{{ {command} < {input}; case $? in {codes}) ;; *) false;; esac; }}"
             ));
         }
-        let command = steps[usize::from(steps.len() > 1)..].join(" &&\n    ");
-        Ok(self.variants.iter().position(|known| *known == command).unwrap_or_else(|| {
-            self.variants.push(command);
-            self.variants.len() - 1
-        }))
+        Ok(steps[usize::from(steps.len() > 1)..].join(" &&\n    "))
     }
 
     /// `None` if there is no validator. Where it is not told the variant, an input must pass one of them.
@@ -91,7 +97,9 @@ impl<'a> Validation<'a> {
                 "[ \"${{variant:-{index}}}\" = {index} ] &&\n    {command} && exit {valid}\n"
             );
         }
-        let has_any = !export.problem.validators.is_empty();
+        let Problem { validators, tests, .. } = export.problem;
+        let has_any =
+            !validators.is_empty() || tests.iter().any(|it| export.problem.is_validated(&it.setup));
         has_any.then(|| programs.finish(export.target, &format!("{run}{start}exit {invalid}\n")))
     }
 

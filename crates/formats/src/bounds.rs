@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use judge_model::{Test, TestSource};
+use judge_model::{Call, Test, TestSource};
 
 /// Far above any real problem, and low enough to refuse a wrong folder quickly.
 pub const MAX_TESTS: usize = 100_000;
@@ -39,6 +39,11 @@ impl Budget {
         let bytes: usize = lengths.into_iter().map(|length| length + size_of::<String>()).sum();
         self.0.set(self.0.get() + bytes);
         if self.0.get() > MAX_DESCRIPTION_MIB << 20 { Err(TooMuch::Description) } else { Ok(()) }
+    }
+
+    pub fn spend_on_command(&self, test: &str, call: &Call) -> Result<(), TooMuch> {
+        // The name is in the paths of its input and its answer too.
+        self.spend(call.arguments.iter().map(String::len).chain([test.len(); 3]))
     }
 
     pub fn spend_on(&self, test: &Test) -> Result<(), TooMuch> {

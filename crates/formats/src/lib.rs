@@ -34,6 +34,6 @@ pub use load::{
     Terms, is_declared_problem, is_hidden, is_package_file, load, load_on, places_searched,
 };
 pub use members::member_ids;
-pub use native::{Document, TestMatcher, example, settings_entry, test_matcher};
+pub use native::{Document, TestMatcher, example, seed_of, settings_entry, test_matcher};
 pub use pairs::PROBLEM_FILE;
 use result::Result;

@@ -9,6 +9,7 @@ use judge_model::{Diagnostic, Test, natural_order};
 use crate::Result;
 use crate::bounds::MAX_TESTS;
 use crate::namings::{self, Naming, Role};
+use crate::native::INVALID_FOLDERS;
 
 pub use judge_model::PROBLEM_FILE;
 
@@ -115,6 +116,7 @@ fn all_files(folder: &Path) -> Result<Vec<PathBuf>> {
 /// It may be anyone's working folder, so only those below it are listed whose names say that they hold tests.
 fn near_the_top(folder: &Path) -> Result<Vec<PathBuf>> {
     let names = entries(folder)?.into_iter().filter_map(|it| it.file_name().map(PathBuf::from));
+    let names = names.filter(|name| !INVALID_FOLDERS.iter().any(|it| name == Path::new(it)));
     let (folders, mut files): (Vec<_>, Vec<_>) = names.partition(|it| folder.join(it).is_dir());
     let side = |name: &PathBuf| namings::side_of(&name.to_string_lossy());
     let has_inputs = folders.iter().any(|name| side(name) == Some(Role::Input));

@@ -9,6 +9,7 @@ use judge_model::{Diagnostic, NamedPath, Problem, natural_order};
 use crate::languages::family_of;
 use crate::load::is_declared_problem;
 use crate::namings::{self, Role};
+use crate::native::INVALID_FOLDERS;
 use crate::pairs::{DATA, OWN_PLACES, PROBLEM_FILE, Place};
 
 /// The search is bounded, since the folder may be someone's home.
@@ -46,7 +47,11 @@ impl Survey {
                     it.is_dir() || (it.is_symlink() && folder.join(&path).is_dir())
                 }) {
                     survey.files.push(path);
-                } else if !OTHER_PURPOSE.iter().chain([&known]).any(|name| path == Path::new(name))
+                } else if !OTHER_PURPOSE
+                    .iter()
+                    .chain(&INVALID_FOLDERS)
+                    .chain([&known])
+                    .any(|name| path == Path::new(name))
                 {
                     waiting.push_back(path);
                 }

@@ -56,6 +56,10 @@ pub struct Demand {
 }
 
 impl Demand {
+    /// What a solution that is only too slow may get on a test.
+    pub const NEVER_WRONG: [Verdict; 5] =
+        [Verdict::Ac, Verdict::Tle, Verdict::Mle, Verdict::Ole, Verdict::Re];
+
     pub fn covers(&self, test: &str) -> bool {
         self.scope.as_ref().is_none_or(|scope| scope.tests.contains(test))
     }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::{
     Building, Call, Check, Expectation, Invocation, Limits, NamedPath, Points, Record, Referee,
-    Scoring, Setup, StatedLimits, Task, Test, TestSource, TimeRule, ValidatorTest,
+    Scoring, Setup, StatedLimits, Task, Test, TestSource, TimeRule, Validator, ValidatorTest,
 };
 
 #[derive(Clone, Debug, Default)]
@@ -105,20 +105,6 @@ impl Problem {
 
 fn out_of(referee: Referee, full: Option<f64>) -> Referee {
     Referee { points: full.map_or(referee.points, Points::OutOf), ..referee }
-}
-
-#[derive(Clone, Debug)]
-pub struct Validator {
-    pub program: NamedPath,
-    /// The exit codes that mean valid.
-    pub valid_exits: &'static [i32],
-}
-
-impl Validator {
-    /// Accepts the convention of testlib and that of Kattis.
-    pub fn new(program: NamedPath) -> Self {
-        Self { program, valid_exits: &[0, 42] }
-    }
 }
 
 #[derive(Clone, Debug)]

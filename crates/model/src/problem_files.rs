@@ -121,10 +121,14 @@ impl Problem {
             list.extend([(Audited, &mut expected.solution), (Audited, &mut expected.stated_in)]);
         }
         for test in validator_tests {
-            list.push((Audited, &mut test.input));
-            if let Claim::Output { answer, output, is_right: _ } = &mut test.claim {
-                list.extend([(Audited, answer), (Audited, output)]);
+            match &mut test.claim {
+                Claim::InvalidInput | Claim::InvalidAnswer => {}
+                Claim::Output { answer, output, is_right: _ } => {
+                    list.extend([(Audited, answer), (Audited, output)])
+                }
+                Claim::WrongOutput { output, test: _ } => list.push((Audited, output)),
             }
+            list.push((Audited, &mut test.input));
         }
         list
     }
@@ -150,7 +154,7 @@ impl Problem {
                 }
                 TestSource::Generated { generator, .. } => {
                     programs.push((Generator, &generator.program));
-                    programs.extend(self.validators.iter().map(|it| (Validator, &it.program)));
+                    programs.extend(self.validators_for(&test.setup));
                 }
                 TestSource::OneOfMany { generator, .. }
                 | TestSource::WithAnswer { generator, .. } => {
@@ -217,10 +221,14 @@ fn add_setup<'a>(setup: &'a mut Arc<Setup>, list: &mut List<'a>) {
         referee_arguments: _,
         validator_arguments: _,
         only_validator: _,
+        fits_any_group: _,
+        group_validations,
         check,
         files,
     } = Arc::make_mut(setup);
     add_check(check.as_mut(), list);
+    let validators = group_validations.iter_mut().flat_map(|it| &mut it.own);
+    list.extend(validators.map(|it| (FileKind::Program(JuryRole::Validator), &mut it.program)));
     list.extend(files.iter_mut().map(|(_, file)| (FileKind::Data, file)));
 }
 

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use crate::{Call, Check, NamedPath, StatedLimits, Written};
+use crate::{Call, Check, GroupValidation, NamedPath, StatedLimits, Written};
 
 #[derive(Clone, Debug, Default)]
 pub struct Test {
@@ -95,6 +95,10 @@ pub struct Setup {
     pub validator_arguments: Vec<Vec<String>>,
     /// In place of all the validators.
     pub only_validator: Option<OnlyValidator>,
+    /// If there are any, the input is validated for each of these groups.
+    pub group_validations: Vec<GroupValidation>,
+    /// It is in none of them, and valid if it would be in one.
+    pub fits_any_group: bool,
 }
 
 /// The one validator of a subtask, which finds the input in [`Self::FILE`] too.
@@ -126,5 +130,11 @@ pub enum Claim {
         answer: NamedPath,
         output: NamedPath,
         is_right: bool,
+    },
+    /// An output that must be refused, and has no answer of its own.
+    WrongOutput {
+        output: NamedPath,
+        /// The test that it is for. Without one, the references answer the input.
+        test: Option<String>,
     },
 }

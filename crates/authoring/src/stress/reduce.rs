@@ -80,7 +80,7 @@ pub fn reduce(
 
 fn text_to_cut(subject: &Subject, case: &Case) -> Option<Vec<u8>> {
     let (context, problem) = (&subject.context, subject.context.problem());
-    problem.validators.first()?;
+    problem.is_validated(&case.setup).then_some(())?;
     let obstacle = if let Some(path) = problem.unusable_validators.first() {
         format!("{} cannot be run here", context.describe(JuryRole::Validator, path))
     } else if case.input.stored_len() > LARGEST_INPUT {

@@ -48,7 +48,9 @@ pub fn prepare_to_shrink(
     })?;
     let problem = context.problem();
     let generator = Generator::of(problem).filter(|generator| generator.call.mentions("{seed}"));
-    if problem.validators.is_empty() && generator.is_none() {
+    let test =
+        problem.tests.iter().find(|test| test.name == result.name).expect("it was graded on it");
+    if !problem.is_validated(&test.setup) && generator.is_none() {
         return Err(Obstacle::NoValidator);
     }
     let subject = Subject::build(context.clone(), submission, debug)?;
@@ -57,7 +59,5 @@ pub fn prepare_to_shrink(
     programs_for_new_inputs(problem)
         .into_iter()
         .try_for_each(|(role, file)| context.program(role, file).map(drop))?;
-    let test =
-        problem.tests.iter().find(|test| test.name == result.name).expect("it was graded on it");
     Ok((subject, Failure { case: case(&context, test)?, result: result.clone() }, generator))
 }

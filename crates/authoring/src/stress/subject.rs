@@ -49,7 +49,7 @@ impl Subject {
 pub fn programs_for_new_inputs(problem: &Problem) -> Vec<(JuryRole, &NamedPath)> {
     let references = problem.references.iter().filter(|_| problem.task.needs_answers());
     (references.map(|file| (JuryRole::Reference, file)))
-        .chain(problem.validators.iter().map(|it| (JuryRole::Validator, &it.program)))
+        .chain(problem.validators_for(&problem.fresh_setup))
         .chain(problem.stress.iter().map(|it| (JuryRole::Generator, &it.generator.program)))
         .chain(problem.task.interactor().map(|it| (JuryRole::Interactor, &it.program)))
         .chain(problem.task.checker().map(|it| (JuryRole::Checker, &it.program)))

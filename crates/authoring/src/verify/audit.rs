@@ -15,6 +15,8 @@ pub struct Options {
     /// No test has been left out.
     pub whole_problem: bool,
     pub stored_results: StoredResults,
+    /// The statements that a new problem starts with.
+    pub templates: &'static [&'static str],
 }
 
 /// All that was learnt about one problem.

@@ -4,10 +4,11 @@ use std::collections::HashMap;
 use std::io;
 
 use judge_engine::{
-    Case, Context, Fault, case, for_each, given_data, input_stamp, reference_answer,
+    Case, Context, Fault, FaultKind, case, for_each, given_data, input_stamp, reference_answer,
+    validate,
 };
 use judge_files::{Blob, Digest, Key};
-use judge_model::{Cancelled, Problem, Test, TestResult, Verdict, counted};
+use judge_model::{Cancelled, Problem, Scoring, Test, TestResult, Verdict, counted};
 
 use super::audit::{Audit, Options};
 use super::expectation::{Pace, pace};
@@ -73,8 +74,23 @@ fn gaps(problem: &Problem, faulty_tests: usize) -> Vec<String> {
     });
     let mut gaps: Vec<String> = unusable.collect();
     let has_unit_tests = problem.task.unit_tests().is_some();
+    let unvalidated = problem.tests.iter().filter(|it| !problem.is_validated(&it.setup)).count();
     if gaps.is_empty() && problem.validators.is_empty() && !has_unit_tests {
-        gaps.push("the inputs, as there is no validator".into());
+        gaps.extend(match unvalidated {
+            0 => None,
+            all if all == problem.tests.len() => {
+                Some("the inputs, as there is no validator".into())
+            }
+            some => Some(format!(
+                "the inputs of {}, for which there is no validator",
+                counted(some, "test")
+            )),
+        });
+    }
+    let has_groups = matches!(&problem.scoring, Scoring::Groups(groups) if groups.len() > 1);
+    let are_alike = problem.tests.iter().all(|test| test.setup.group_validations.is_empty());
+    if has_groups && are_alike && !problem.is_imported && !problem.validators.is_empty() {
+        gaps.push("the limits of each group, as groups are not passed to the validator; give them `validator_args`".into());
     }
     let is_solved = problem.expectations.iter().any(|expected| pace(expected) == Pace::Fast);
     if problem.task.needs_answers() && problem.references.is_empty() && !is_solved {
@@ -106,6 +122,12 @@ fn examine_test(
     if let Some(failed) = failed.filter(|_| is_invalid || !is_garbled) {
         findings.push(of_file(context, failed, case.as_ref().ok()));
     }
+    if !is_invalid {
+        match invalid_as_saved(context, test) {
+            Ok(finding) => findings.extend(finding),
+            Err(fault) => findings.push(of_fault(fault)?),
+        }
+    }
     let identity = match case {
         _ if is_garbled || is_invalid => None,
         Err(_) if failed.is_some() => None,
@@ -118,6 +140,36 @@ fn examine_test(
         },
     };
     Ok(Examined { findings, identity })
+}
+
+/// judge cleans an input as it reads it, and exports it so. Other tools get the file as it is.
+fn invalid_as_saved(context: &Context, test: &Test) -> Result<Option<Finding>, Fault> {
+    let (problem, snapshot) = (context.problem(), context.snapshot());
+    if problem.binary || !test.is_input_stored() || !problem.is_validated(&test.setup) {
+        return Ok(None);
+    }
+    // One that cannot be read has its finding already.
+    let Ok(saved) = snapshot.raw(&test.input) else { return Ok(None) };
+    let cleaned = snapshot.test_data(&test.input)?;
+    if Digest::of(&saved)? == Digest::of(&cleaned)? {
+        return Ok(None);
+    }
+    let refusal = match validate(context, &saved, &test.setup) {
+        Err(fault) if fault.kind == FaultKind::Invalid => fault,
+        other => return other.map(|()| None),
+    };
+    let (start, length) = (saved.head(3)?, io::copy(&mut cleaned.reader(), &mut io::sink())?);
+    let what = match &start[..] {
+        [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..] => "is in UTF-16",
+        b"\xEF\xBB\xBF" if length + 3 == saved.stored_len() => "has a byte order mark (BOM)",
+        b"\xEF\xBB\xBF" => "has a byte order mark (BOM) and CRLF line ends",
+        _ => "has CRLF line ends",
+    };
+    let message = format!(
+        "{what} on disk, which the validator refuses; judge cleans it when it grades or exports, but other tools do not"
+    );
+    let finding = Finding::new(Kind::InvalidAsSaved, &test.input, message);
+    Ok(Some(Finding { quote: refusal.details.stderr, ..finding }))
 }
 
 fn of_file(context: &Context, (file, failure): Failed, case: Option<&Case>) -> Finding {

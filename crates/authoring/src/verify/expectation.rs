@@ -92,7 +92,7 @@ pub fn pace(expected: &Expectation) -> Pace {
     if expected.must_be_accepted() {
         Pace::Fast
     } else if expected.allowed == [Verdict::Tle]
-        || expected.overall_demands().any(|demand| demand.required == [Verdict::Tle])
+        || expected.demands.iter().any(|demand| demand.required == [Verdict::Tle])
     {
         Pace::TooSlow
     } else {
@@ -107,7 +107,15 @@ fn covered<'a>(demand: &Demand, tests: &'a [TestResult]) -> impl Iterator<Item =
 fn unmet<'a>(demand: &Demand, result: &'a SubmissionResult) -> Option<Miss<'a>> {
     if let Some(test) = covered(demand, &result.tests).find(|test| !demand.permits(test.verdict)) {
         let (permitted, place) = (either(&demand.permitted), place(demand));
-        let what = format!("should get {permitted} on every test{place} but got {}", test.verdict);
+        let what = match demand.permitted == Demand::NEVER_WRONG {
+            true => format!(
+                "should only be too slow{place} but got {} on {}; either it or the answer is wrong",
+                test.verdict, test.name
+            ),
+            false => {
+                format!("should get {permitted} on every test{place} but got {}", test.verdict)
+            }
+        };
         return Some(Miss { what, test: Some(test), wants_more_tests: false });
     }
     let what = lacking(demand, &result.tests).or_else(|| wrong_score(demand, result))?;
@@ -158,7 +166,11 @@ pub fn in_words(expected: &Expectation) -> String {
     let any = |verdicts: &[Verdict]| (!verdicts.is_empty()).then(|| either(verdicts));
     let demands = expected.demands.iter().flat_map(|demand| {
         let parts = [
-            any(&demand.permitted).map(|verdicts| format!("{verdicts} on every test")),
+            match demand.permitted == Demand::NEVER_WRONG {
+                // That goes without saying of a solution that is too slow.
+                true => None,
+                false => any(&demand.permitted).map(|verdicts| format!("{verdicts} on every test")),
+            },
             any(&demand.required).map(|verdicts| format!("{verdicts} on some test")),
             demand.message.as_ref().map(|message| format!("the message `{message}`")),
             demand.score.as_ref().map(|range| format!("a score of {}", scores_in(range))),

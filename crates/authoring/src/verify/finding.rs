@@ -32,12 +32,15 @@ pub enum Kind {
     CheckerFragile,
     ControlCharacter,
     NotUtf8,
+    InvalidAsSaved,
     DuplicateTest,
+    BoundNotReached,
     TimeLimitTight,
     TimeLimitLoose,
     CaughtByOneTest,
     SolutionNotChecked,
     UnlistedSolution,
+    TemplateStatement,
 }
 
 impl Kind {

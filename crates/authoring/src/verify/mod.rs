@@ -1,6 +1,7 @@
 //! `judge verify`: audits a problem's tests, jury programs, solutions and time limit. It writes nothing.
 
 mod audit;
+mod bounds;
 mod characters;
 mod checker;
 mod coverage;
@@ -10,9 +11,11 @@ mod finding;
 mod generators;
 mod skipping;
 mod solutions;
+mod statement;
 
 mod timing;
 mod validator_tests;
+mod wrong_answers;
 
 use judge_engine::Context;
 use judge_model::{Cancelled, Diagnostic};
@@ -39,6 +42,7 @@ pub fn verify(context: &Context, options: Options) -> Result<Audit, Cancelled> {
         solutions::try_all(&sound, Options { whole_problem, ..options }, &mut audit)?;
         timing::measure(&sound, options, &mut audit)?;
         if whole_problem {
+            bounds::check(&sound, &mut audit)?;
             audit.findings.extend(coverage::narrowly_caught(&sound, &audit.solutions));
         }
         audit.findings.extend(coverage::unlisted_solutions(&sound, &audit.solutions));
@@ -47,6 +51,7 @@ pub fn verify(context: &Context, options: Options) -> Result<Audit, Cancelled> {
         validator_tests::try_all(&sound, &mut audit)?;
     }
     audit.findings.extend(first_runs.repeat(&sound)?);
+    audit.findings.extend(statement::still_a_template(context.problem(), options.templates));
 
     for finding in &mut audit.findings {
         (finding.file, finding.line) = context.problem().place_of(&finding.file, finding.line);

@@ -74,15 +74,24 @@ impl SkipPolicy for AfterTimeouts {
     }
 }
 
-#[derive(Default)]
-pub struct AfterFirstTimeout(bool);
+pub struct AfterFirstTimeout {
+    has_timed_out: bool,
+    is_spared: Vec<bool>,
+}
+
+impl AfterFirstTimeout {
+    /// For each test, whether it is left out anyway.
+    pub fn sparing(is_spared: impl Iterator<Item = bool>) -> Self {
+        Self { has_timed_out: false, is_spared: is_spared.collect() }
+    }
+}
 
 impl SkipPolicy for AfterFirstTimeout {
     fn record(&mut self, _: usize, result: &TestResult) {
-        self.0 |= result.verdict == Verdict::Tle;
+        self.has_timed_out |= result.verdict == Verdict::Tle;
     }
 
-    fn needs(&self, _: usize) -> bool {
-        !self.0
+    fn needs(&self, test: usize) -> bool {
+        !self.has_timed_out && self.is_spared.get(test) != Some(&true)
     }
 }

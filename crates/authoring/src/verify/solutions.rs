@@ -8,7 +8,7 @@ use judge_model::{
 
 use super::audit::{Audit, Options, Tried};
 use super::expectation::{Pace, expectations, missed_by, must_fail, pace};
-use super::{Finding, Kind, skipping};
+use super::{Finding, Kind, skipping, wrong_answers};
 
 pub fn try_all(context: &Context, options: Options, audit: &mut Audit) -> Result<(), Cancelled> {
     let (labelled, unlabelled): (Vec<_>, Vec<_>) =
@@ -37,10 +37,13 @@ pub fn try_all(context: &Context, options: Options, audit: &mut Audit) -> Result
     };
     let handles: Vec<_> = known.iter().map(start).collect();
     for (expected, handle) in known.into_iter().zip(handles) {
-        let result = result_of(handle)?;
+        let mut result = result_of(handle)?;
         if context.problem().is_imported && is_python_2(&result) {
             leave_out(&expected, "it is in Python 2", audit);
             continue;
+        }
+        if missed_by(&expected, &result).is_none() {
+            wrong_answers::look_for(context, &expected, options, &mut result, audit)?;
         }
         let name = context.problem().short_name(&expected.solution);
         let mut as_expected = missed_by(&expected, &result).is_none();

@@ -30,6 +30,7 @@ pub fn measure(context: &Context, options: Options, audit: &mut Audit) -> Result
         let counts = |tried: &&Tried| {
             pace(&tried.expected) == wanted
                 && matches!(tried.result.verdict, Verdict::Ac | Verdict::Tle)
+                && !only_waits(tried)
         };
         let solutions = audit.solutions.iter().filter(counts);
         // Tests that timed out or were skipped are run with the allowance, until one needs more than that.
@@ -37,7 +38,9 @@ pub fn measure(context: &Context, options: Options, audit: &mut Audit) -> Result
             let local = LocalOptions {
                 time_factor: Some(Duration::div_duration_f64(allowance, limit)),
                 earlier_runs: tried.result.tests.clone(),
-                skipping: Some(Box::new(AfterFirstTimeout::default())),
+                skipping: Some(Box::new(AfterFirstTimeout::sparing(
+                    tried.result.tests.iter().map(|test| is_idle(test, tried.result.time_limit_ms)),
+                ))),
                 ..LocalOptions::default()
             };
             submit_solution(context, &tried.expected, options, local)
@@ -68,6 +71,14 @@ pub fn measure(context: &Context, options: Options, audit: &mut Audit) -> Result
         let message = format!("takes {time} on {}, {share} the limit of {limit}", run.test);
         audit.findings.push(Finding::new(kind, &tried.expected.solution, message));
     }
+    let waiting =
+        audit.solutions.iter().filter(|it| pace(&it.expected) == Pace::TooSlow && only_waits(it));
+    audit.not_checked.extend(waiting.map(|tried| {
+        format!(
+            "the time limit against {}, which times out by waiting, with little CPU time",
+            tried.name
+        )
+    }));
     if slowest_accepted.is_none() && fastest_too_slow.is_none() {
         audit.not_checked.push("the time limit, as no accepted solution was timed".into());
         return Ok(());
@@ -76,6 +87,19 @@ pub fn measure(context: &Context, options: Options, audit: &mut Audit) -> Result
     let suggested = needed.and_then(|needed| suggest(needed, too_slow));
     audit.margin = Some(Margin { limit, slowest_accepted, fastest_too_slow, suggested });
     Ok(())
+}
+
+/// It was asleep or in a deadlock, which says nothing of how much time it needs.
+fn is_idle(test: &TestResult, limit_ms: Option<f64>) -> bool {
+    let (Some(cpu), Some(wall), Some(limit)) = (test.cpu_ms, test.wall_ms, limit_ms) else {
+        return false;
+    };
+    test.verdict == Verdict::Tle && cpu <= limit && cpu < wall / 2.0
+}
+
+fn only_waits(tried: &Tried) -> bool {
+    let timeouts = || tried.result.tests.iter().filter(|test| test.verdict == Verdict::Tle);
+    timeouts().next().is_some() && timeouts().all(|test| is_idle(test, tried.result.time_limit_ms))
 }
 
 fn slowest(tried: &Tried, result: &SubmissionResult, allowance: Duration) -> Option<Slowest> {
@@ -87,7 +111,12 @@ fn slowest(tried: &Tried, result: &SubmissionResult, allowance: Duration) -> Opt
             allowance.mul_f64(if cut_off { 1.0 } else { test.cpu_ms.unwrap_or(0.0) / granted_ms });
         Slowest { solution: tried.name.clone(), test: test.name.clone(), time, cut_off }
     };
-    result.tests.iter().map(run_of).max_by_key(|run| (run.cut_off, run.time))
+    result
+        .tests
+        .iter()
+        .filter(|test| !is_idle(test, Some(granted_ms)))
+        .map(run_of)
+        .max_by_key(|run| (run.cut_off, run.time))
 }
 
 /// The limits that leave accepted solutions their room, the roundest first.

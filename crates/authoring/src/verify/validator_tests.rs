@@ -2,9 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use judge_engine::{Context, Fault, FaultKind, for_each, require_agreement, validate};
+use judge_engine::{
+    Case, Context, Fault, FaultKind, case_of_output, for_each, require_agreement, validate,
+};
 use judge_files::Blob;
-use judge_formats::record::open_test_file;
+
 use judge_model::{
     Cancelled, Claim, Diagnostic, NamedPath, TestResult, ValidatorTest, Verdict, counted,
 };
@@ -48,7 +50,7 @@ fn try_one(context: &Context, test: &ValidatorTest) -> Result<Checked, Fault> {
     Ok(match claim {
         Claim::InvalidAnswer => Checked::LeftOut("invalid answer", "answer validators are not run"),
         // Packages are often published without their validators.
-        Claim::InvalidInput if problem.validators.is_empty() => {
+        Claim::InvalidInput if !problem.is_validated(setup) => {
             Checked::LeftOut("invalid input", "there is no validator to run")
         }
         Claim::InvalidInput => match validate(context, &raw(input)?, setup) {
@@ -59,18 +61,20 @@ fn try_one(context: &Context, test: &ValidatorTest) -> Result<Checked, Fault> {
             }
             Ok(()) => wrongly(Kind::InvalidInputAccepted, input, "is refused by no validator"),
         },
-        Claim::Output { .. } if !problem.task.needs_answers() => {
+        Claim::Output { .. } | Claim::WrongOutput { .. } if !problem.task.needs_answers() => {
             Checked::LeftOut("saved output", "the problem is interactive or has several passes")
         }
-        Claim::Output { answer, output, is_right } => {
-            let (input, answer) =
-                (open_test_file(problem, input)?, open_test_file(problem, answer)?);
-            validate(context, &input, setup)?;
-            match require_agreement(context, &input, setup, &answer, &raw(output)?, "is rejected") {
-                Ok(()) if *is_right => Checked::AsClaimed,
+        Claim::Output { output, .. } | Claim::WrongOutput { output, .. } => {
+            let is_right = matches!(claim, Claim::Output { is_right: true, .. });
+            let Some(Case { input, answer, setup, .. }) = case_of_output(context, test)? else {
+                return Ok(Checked::LeftOut("invalid output", "there is no answer to its input"));
+            };
+            match require_agreement(context, &input, &setup, &answer, &raw(output)?, "is rejected")
+            {
+                Ok(()) if is_right => Checked::AsClaimed,
                 Ok(()) => wrongly(Kind::InvalidOutputAccepted, output, "is accepted"),
                 Err(fault) if fault.kind != FaultKind::Disagreement => return Err(fault),
-                Err(fault) if *is_right => {
+                Err(fault) if is_right => {
                     Checked::Otherwise(failed(context, output, fault)?.into())
                 }
                 Err(_) => Checked::AsClaimed,

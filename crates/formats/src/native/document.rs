@@ -44,6 +44,9 @@ pub struct Document {
     /// A program that reads an input on stdin, and exits with 0 if it is valid.
     #[schemars(with = "Option<String>", length(min = 1))]
     pub validator: Option<Spanned<String>>,
+    /// The validator's arguments, for inputs whose group has none of its own.
+    #[schemars(with = "Option<Vec<Text>>")]
+    pub validator_args: Option<Vec<Spanned<Text>>>,
     /// What the problem is worth. The default is the sum of its groups' or tests' points, else 100.
     #[schemars(with = "Option<f64>", range(min = 0, max = 1e9))]
     pub points: Option<Spanned<f64>>,
@@ -89,9 +92,9 @@ pub struct Document {
     /// Sets of tests with their own points. The problem's score is their sum.
     #[schemars(length(max = 1000))]
     pub groups: Vec<GroupTable>,
-    /// By a solution's path, the verdict that `judge verify` expects of it, or a list of those allowed.
-    #[schemars(with = "BTreeMap<String, OneOrMany>")]
-    pub expect: BTreeMap<Spanned<String>, OneOrMany>,
+    /// By a solution's path or a pattern, what `judge verify` expects: a verdict, a list of those allowed, or a table.
+    #[schemars(with = "BTreeMap<String, Expected>")]
+    pub expect: BTreeMap<Spanned<String>, Expected>,
 }
 
 #[derive(Default, Deserialize, JsonSchema)]
@@ -247,13 +250,17 @@ pub struct UnitTestsTable {
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
+#[schemars(extend("oneOf" = [{ "required": ["command"] }, { "required": ["script"], "not": { "required": ["count"] } }]))]
 pub struct GenerateTable {
     /// A name below tests/, such as `secret/random`.
     #[schemars(with = "String", pattern(TEST_NAME))]
     pub name: Spanned<String>,
     /// A source file and its arguments, in which `{seed}` is a number that differs for each test.
-    #[schemars(with = "String", length(min = 1), extend("not" = { "pattern": r"\{size\}" }))]
-    pub command: Spanned<String>,
+    #[schemars(with = "Option<String>", length(min = 1), extend("not" = { "pattern": r"\{size\}" }))]
+    pub command: Option<Spanned<String>>,
+    /// In place of `command`: a command on each line, as in Polygon's scripts. They make NAME-1, NAME-2 and so on.
+    #[schemars(with = "Option<String>", length(min = 1))]
+    pub script: Option<Spanned<String>>,
     /// Makes this many tests: NAME-1, NAME-2 and so on.
     #[schemars(with = "Option<usize>", range(min = 1, max = MAX_TESTS))]
     pub count: Option<Spanned<usize>>,
@@ -287,6 +294,32 @@ pub struct GroupTable {
     #[serde(default)]
     #[schemars(with = "Vec<String>")]
     pub requires: Vec<Spanned<String>>,
+    /// A program that the group's inputs must pass, besides the problem's validator.
+    #[schemars(with = "Option<String>", length(min = 1))]
+    pub validator: Option<Spanned<String>>,
+    /// The arguments of the group's validator if it has one, else of the problem's.
+    #[schemars(with = "Option<Vec<Text>>")]
+    pub validator_args: Option<Vec<Spanned<Text>>>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(
+    untagged,
+    expecting = "expected a verdict such as \"WA\", a list of them, or a table such as { small = \"AC\", score = 30 }"
+)]
+pub enum Expected {
+    Overall(OneOrMany),
+    /// By a group's name or a pattern of tests; or `verdict` and `score`, for the whole solution.
+    Parts(#[schemars(extend("minProperties" = 1))] BTreeMap<String, ExpectedPart>),
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(untagged)]
+pub enum ExpectedPart {
+    Verdicts(OneOrMany),
+    Score(f64),
+    /// The lowest and the highest.
+    Scores([f64; 2]),
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -319,7 +352,7 @@ fn rules_between_keys() -> Value {
         { "if": present("checker"), "then": lacks(&["compare"]) },
         { "if": present("interactor"), "then": lacks(&["input_file", "output_file"]) },
         { "if": present("function"), "then": lacks(&["interactor", "input_file", "output_file", "passes", "output_only", "graders"]) },
-        { "if": present("unit_tests"), "then": lacks(&["function", "compare", "checker", "interactor", "graders", "generate", "stress", "validator", "input_file", "output_file", "passes", "output_only"]) },
+        { "if": present("unit_tests"), "then": lacks(&["function", "compare", "checker", "interactor", "graders", "generate", "stress", "validator", "validator_args", "input_file", "output_file", "passes", "output_only"]) },
         { "if": ignores_prompts, "then": lacks(&["interactor", "function", "input_file", "output_file"]) },
         { "not": { "allOf": [ignores_prompts, has("output_only", json!(true))] } },
         { "not": speaks("cms") },

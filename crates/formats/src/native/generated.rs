@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use judge_model::{Diagnostic, Problem, Test, TestSource};
+use judge_model::{Call, Diagnostic, Problem, Test, TestSource};
 
 use super::document::GenerateTable;
 use super::settings::Settings;
@@ -11,8 +11,10 @@ use crate::bounds::{Budget, MAX_TESTS};
 use crate::pairs::{self, Place};
 use crate::{Result, namings, record, unused};
 
+pub const NO_SIZE: &str = "{size} is filled only in [stress]; give a number here";
+
 /// Stored tests depend on this function: it can never change.
-fn seed_of(test_name: &str) -> u32 {
+pub fn seed_of(test_name: &str) -> u32 {
     let [a, b, c, d, ..] = *blake3::hash(test_name.as_bytes()).as_bytes();
     u32::from_be_bytes([a, b, c, d]) % (i32::MAX as u32) + 1
 }
@@ -27,12 +29,7 @@ impl Settings<'_> {
         let mut tests = Vec::new();
         let (mut taken, budget) = (BTreeSet::new(), Budget::default());
         for entry in entries {
-            let call = self.call(&entry.command)?;
-            if call.mentions("{size}") {
-                let message = "{size} is filled only in [stress]; give a number here";
-                return Err(self.error(&entry.command, message));
-            }
-            for name in self.test_names(entry, MAX_TESTS - tests.len())? {
+            for (name, call) in self.commands(entry, MAX_TESTS - tests.len(), &budget)? {
                 if !taken.insert(name.clone()) {
                     let message = format!("an earlier entry makes the test {name} too");
                     return Err(self.error(&entry.name, message));
@@ -51,7 +48,7 @@ impl Settings<'_> {
                 let generator = call.filling("{seed}", seed_of(&name));
                 let source = TestSource::Generated { generator, is_stored };
                 let test = Test { source, ..pairs::named(name, input, answer) };
-                budget.spend_on(&test).map_err(|error| self.error(&entry.command, error))?;
+
                 tests.push(test);
             }
         }
@@ -68,6 +65,36 @@ impl Settings<'_> {
         self.read_written_tests(problem, &place, &mut lone_answers)?;
         unused::find(self.folder, &place, lone_answers, problem, self.warnings);
         Ok(())
+    }
+
+    /// Each test's name, with its command.
+    fn commands(
+        &self,
+        entry: &GenerateTable,
+        room: usize,
+        budget: &Budget,
+    ) -> Result<Vec<(String, Call)>> {
+        let command = match (&entry.command, &entry.script, &entry.count) {
+            (Some(command), None, _) => command,
+            (None, Some(script), None) => {
+                return self.script(self.test_name(&entry.name)?, script, room, budget);
+            }
+            (None, Some(_), Some(count)) => {
+                let message =
+                    "a script takes no count; repeat its lines with <#list 1..5 as i> and </#list>";
+                return Err(self.error(count, message));
+            }
+            _ => return Err(self.error(&entry.name, "an entry needs either `command` or `script`")),
+        };
+        let call = self.call(command)?;
+        if call.mentions("{size}") {
+            return Err(self.error(command, NO_SIZE));
+        }
+        let with_call = |name: String| {
+            let spent = budget.spend_on_command(&name, &call);
+            spent.map(|()| (name, call.clone())).map_err(|error| self.error(command, error))
+        };
+        self.test_names(entry, room)?.map(with_call).collect()
     }
 
     fn test_names<'a>(

@@ -3,29 +3,30 @@
 mod data_files;
 mod document;
 pub mod example;
+mod expectations;
 mod generated;
 mod groups;
+mod invalid;
 mod judging;
+mod script;
 mod settings;
 mod unit_tests;
+mod validators;
 mod written;
 
 use judge_files::{Time, TomlFile, stated_limits};
-use judge_model::{
-    Diagnostic, Expectation, NamedPath, Problem, StatedLimits, Stress, UnitCase, Validator, Verdict,
-};
-use serde::Deserialize;
-use serde::de::value::{Error as ValueError, StrDeserializer};
+use judge_model::{Diagnostic, NamedPath, Problem, StatedLimits, Stress, UnitCase, Validator};
 use toml::Spanned;
 
-use self::document::OneOrMany;
 use self::settings::Settings;
 use crate::bounds::MAX_TESTS;
 use crate::pairs::PROBLEM_FILE;
 use crate::{Result, pairs, plain, record};
 
 pub use self::document::Document;
+pub use self::generated::seed_of;
 pub use self::groups::{TestMatcher, test_matcher};
+pub use self::invalid::FOLDERS as INVALID_FOLDERS;
 pub use self::written::settings_entry;
 
 pub fn load(
@@ -39,6 +40,7 @@ pub fn load(
     if !folder.join(PROBLEM_FILE).exists() {
         plain::find(named, &mut problem, warnings)?;
         order_tests(&mut problem)?;
+        invalid::read(&mut problem, &[], warnings)?;
         return Ok(problem);
     }
     let file = TomlFile::read(&folder.join(PROBLEM_FILE), TomlFile::CONFIG_LIMIT)?;
@@ -57,6 +59,9 @@ pub fn load(
     settings.warnings.extend(example::leave_out_what_does_not_fit(&mut problem));
     settings.read_fresh_setup(&mut problem);
     problem.scoring = settings.read_scoring(&mut problem.tests)?;
+    let groups = settings.read_validations(&mut problem)?;
+    problem.expectations = settings.expectations(&problem)?;
+    invalid::read(&mut problem, &groups, settings.warnings)?;
     Ok(problem)
 }
 
@@ -95,32 +100,6 @@ impl Settings<'_> {
             let max_size = stress.max_size.map(Into::into);
             problem.stress = Some(Stress { generator: self.call(&stress.generator)?, max_size });
         }
-        for (solution, verdicts) in &document.expect {
-            problem.expectations.push(self.expectation(solution, verdicts)?);
-        }
-        problem.expectations.sort_by_key(|expectation| expectation.line);
         Ok(())
-    }
-
-    fn expectation(&self, solution: &Spanned<String>, verdicts: &OneOrMany) -> Result<Expectation> {
-        let codes = match verdicts {
-            OneOrMany::One(code) => std::slice::from_ref(code),
-            OneOrMany::Many(codes) => codes,
-        };
-        let message = "expected AC, PC, WA, PE, TLE, MLE, OLE, RE or CE, or a list of them";
-        let refusal = || self.error(solution, message);
-        let verdict = |code: &String| {
-            Verdict::deserialize(StrDeserializer::<ValueError>::new(&code.to_uppercase()))
-                .ok()
-                .filter(|verdict| !matches!(verdict, Verdict::Je | Verdict::Skip))
-        };
-        let allowed: Option<Vec<Verdict>> = codes.iter().map(verdict).collect();
-        Ok(Expectation {
-            allowed: allowed.filter(|allowed| !allowed.is_empty()).ok_or_else(refusal)?,
-            solution: self.existing(solution)?,
-            stated_in: self.folder.join(PROBLEM_FILE),
-            line: Some(self.file.line(solution.span())),
-            ..Expectation::default()
-        })
     }
 }

@@ -141,7 +141,7 @@ impl Settings<'_> {
     }
 
     /// A number keeps its digits: `2.50` is not `2.5`.
-    fn text<'a>(&'a self, value: &'a Spanned<Text>) -> &'a str {
+    pub fn text<'a>(&'a self, value: &'a Spanned<Text>) -> &'a str {
         match value.get_ref() {
             Text::Quoted(text) => text,
             Text::Bare => self.file.text(value.span()),
