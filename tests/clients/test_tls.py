@@ -31,7 +31,7 @@ def certify(folder: Path) -> Path:
 def proxy(url: str, tmp_path: Path) -> Iterator[httpx.Client]:
     certificate, door = certify(tmp_path / "tls"), tmp_path / "socket"
     site = (REPOSITORY / "docs/examples/nginx.conf").read_text()
-    for old, new in [("127.0.0.1:2358", url.removeprefix("http://")), ("443", f"unix:{door}"), ("/etc/ssl/judge", "tls")]:
+    for old, new in [("127.0.0.1:2358", url.removeprefix("http://")), ("listen 443", f"listen unix:{door}"), ("/etc/ssl/judge", "tls")]:
         assert old in site
         site = site.replace(old, new, 2)
     folders = "".join(f"{kind}_temp_path {kind};" for kind in ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"])
