@@ -1,10 +1,10 @@
 //! Checkers, interactors and graders, under another judge's protocol.
 
 use super::{TARGETS, assert_survives, exported, graded, problem, wrong_on};
-use crate::support::{Folder, SUM};
+use crate::support::{Folder, SUM, each};
 
 /// Half the credit for one too many. It also shows that the output and the answer are not swapped.
-const HALF: &str = "import sys\nout, ans = (int(open(name).read()) for name in sys.argv[2:4])\n\
+pub const HALF: &str = "import sys\nout, ans = (int(open(name).read()) for name in sys.argv[2:4])\n\
     assert open('bonus.txt').read() == '1'\n\
     if out == ans + 1:\n    print('points 0.5', file=sys.stderr)\n    sys.exit(7)\nsys.exit(out != ans)\n";
 
@@ -112,4 +112,70 @@ fn a_solution_takes_its_headers_and_modules_along() {
     let report = folder.json(&format!("verify {}", exported(&folder, "kattis")), 0);
     assert_eq!(report["results"].as_array().unwrap().len(), 3);
     assert!(folder.path("kattis/p/submissions/accepted/plain.c").is_file());
+}
+
+#[test]
+fn a_fault_of_the_checker_is_no_verdict_and_a_quoted_one_is_no_fault() {
+    let folder = problem("[checker]\nprogram = 'check.py'\nprotocol = 'testlib'\n");
+    folder.write(
+        "p/check.py",
+        "import sys\nout, ans = (open(name).read() for name in sys.argv[2:4])\n\
+         print('reading' if out == 'junk\\n' else out, end='\\n', file=sys.stderr)\n\
+         assert out != 'junk\\n'\nsys.exit(out != ans)\n",
+    );
+    assert_survives(&folder, &TARGETS, &[("print('Traceback (most recent call last):')", "WA 0")]);
+    for target in TARGETS {
+        folder.write("s.py", "print('junk')").judge(&format!("test s.py -p {target}/p")).exits(3);
+    }
+}
+
+#[test]
+fn a_percentage_from_a_polygon_checker_counts_where_its_points_would_not() {
+    let folder = Folder::new();
+    folder.write(
+        "p/problem.xml",
+        "<problem><judging><testset><time-limit>5000</time-limit><memory-limit>268435456</memory-limit>\
+         <test-count>1</test-count><input-path-pattern>%d</input-path-pattern><answer-path-pattern>%d.a</answer-path-pattern>\
+         </testset></judging><assets><checker><source path='check.py'/></checker></assets></problem>",
+    );
+    folder.write("p/1", "1 2\n").write("p/1.a", "3\n").write(
+        "p/check.py",
+        "import sys\nprint('partially correct (40)', file=sys.stderr)\nsys.exit(40)\n",
+    );
+    folder.write("p/statement-sections/indonesian/legend.tex", "Jumlahkan.");
+    folder.write("p/statement-sections/indonesian/name.tex", "Jumlah");
+    folder.write("p/statement-sections/elvish/legend.tex", "");
+    assert_eq!(graded(&folder, "p", SUM), "PC 0");
+    folder.judge("export p --format kattis --out out").exits(0).says("statement in `elvish`");
+    assert_eq!(graded(&folder, "out/p", SUM), "WA 0");
+    assert_eq!(
+        folder.read("out/p/statement/problem.id.tex"),
+        "\\problemname{Jumlah}\n\nJumlahkan.\n"
+    );
+    assert!(folder.read("out/p/problem.yaml").contains("\"id\": \"Jumlah\""));
+}
+
+#[test]
+fn a_solution_sees_the_macros_that_it_sees_here() {
+    let folder = problem("[expect]\n'plain.c' = 'AC'\n");
+    folder.write(
+        "p/plain.c",
+        "#include <stdio.h>\n#if defined EVAL || !defined ONLINE_JUDGE\n#error\n#endif\n\
+         int main(void) { int a, b; return scanf(\"%d %d\", &a, &b) != 2 || printf(\"%d\\n\", a + b) < 0; }\n",
+    );
+    let report = folder.json(&format!("verify {}", exported(&folder, "cms")), 0);
+    assert_eq!(each(&report["results"], "verdict"), "AC AC");
+}
+
+#[test]
+fn a_nul_byte_is_invalid_unless_a_test_has_one() {
+    let folder = problem("validator = 'v.py'\n");
+    let package = exported(folder.write("p/v.py", ""), "kattis");
+    folder.write(format!("{package}/data/secret/2-1.in"), "1 1\n\0");
+    folder.judge(&format!("verify {package}")).exits(1).says("a NUL byte");
+    folder
+        .write("p/tests/a/1.in", "1 1\n\0")
+        .judge("export p --format kattis --out other")
+        .exits(0);
+    folder.judge("verify other/p").exits(0);
 }

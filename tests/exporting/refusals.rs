@@ -22,6 +22,16 @@ fn it_is_refused_by_name_and_nothing_is_written() {
 }
 
 #[test]
+fn too_little_memory_for_pypy_gets_a_warning() {
+    let folder = problem("memory_limit = '64MiB'\n");
+    folder.judge("export p --format kattis --out out").exits(0).says("under PyPy");
+    folder
+        .judge("export p --format kattis --out out --memory-limit 256MiB")
+        .exits(0)
+        .never_says("PyPy");
+}
+
+#[test]
 fn a_fault_of_the_jury_writes_nothing_either() {
     let folder = problem("");
     folder

@@ -1,7 +1,10 @@
 //! Groups, dependencies, weights and labels.
 
+use std::collections::BTreeSet;
+
+use super::judging::HALF;
 use super::{TARGETS, assert_survives, exported, graded, problem, wrong_on};
-use crate::support::{Folder, SUM, each};
+use crate::support::{Folder, SUM, each, files_below};
 
 #[test]
 fn tests_share_the_points_and_samples_only_decide_the_verdict() {
@@ -95,4 +98,101 @@ fn a_package_of_another_judge_is_exported_too() {
             .iter()
             .all(|it| settings.contains(it))
     );
+}
+
+/// Scores the output itself, rejects a negative one with its size as the score, and gives `3` no score.
+const SCORING: &str = "import sys\nout = int(input())\n\
+    if out != 3: print(abs(out), file=open(sys.argv[3] + 'score.txt', 'w'))\nsys.exit(42 + (out < 0))\n";
+
+/// A package whose two tests are scored by that validator.
+fn scored(settings: &str) -> Folder {
+    let folder = Folder::new();
+    folder
+        .write("p/problem.yaml", "type: scoring\nvalidation: custom\n")
+        .write("p/.timelimit", "5");
+    folder.write("p/output_validators/v.py", SCORING).write("p/data/testdata.yaml", "");
+    folder.write("p/data/secret/testdata.yaml", settings);
+    for name in ["1.in", "1.ans", "2.in", "2.ans"] {
+        folder.write(format!("p/data/secret/{name}"), name);
+    }
+    folder
+}
+
+#[test]
+fn a_validators_points_stay_as_they_are_whatever_the_range() {
+    let summed =
+        "on_reject: continue\ngrader_flags: accept_if_any_accepted\nrange: 0 20\naccept_score: 7";
+    assert_survives(&scored(summed), &TARGETS[..2], &[("print(4)", "AC 8"), ("print(3)", "AC 14")]);
+    let lowest = "grader_flags: min\nrange: 0 20\naccept_score: 7";
+    assert_survives(&scored(lowest), &TARGETS[..2], &[("print(4)", "AC 4"), ("print(3)", "AC 7")]);
+
+    let folder = scored("on_reject: continue\nrange: 0 20");
+    folder.write("p/domjudge-problem.ini", "").write("p/data/testdata.yaml", "on_reject: continue");
+    assert_eq!(graded(&folder, "p", "print(-4)"), "WA 8");
+    assert_survives(&folder, &TARGETS[..2], &[("print(3)", "AC 0")]);
+    assert_eq!(graded(&folder, "kattis/p", "print(-4)"), "AC 8");
+}
+
+#[test]
+fn on_domjudge_no_test_with_a_score_shares_its_group() {
+    let folder = problem(
+        "[checker]\nprogram = 'check.py'\nprotocol = 'testlib'\n\
+         [[groups]]\nname = 'a'\npoints = 30\ntests = ['a/*']\nscoring = 'all'\n\
+         [[groups]]\nname = 'b'\npoints = 70\ntests = ['b/*']\nscoring = 'min'\n",
+    );
+    folder.write("p/check.py", HALF).write("p/bonus.txt", "1");
+    assert_survives(&folder, &["domjudge"], &[(SUM, "AC 100"), (&wrong_on("2", "0"), "WA 70")]);
+    let mut inputs = files_below(&folder.path("domjudge/p/data/secret"));
+    inputs.retain(|path| path.extension().unwrap() == "in");
+    assert_eq!(BTreeSet::from_iter(inputs.iter().map(|path| path.parent())).len(), 4);
+}
+
+#[test]
+fn legacy_scores_have_six_decimals_and_add_up() {
+    let folder = problem("");
+    std::fs::remove_file(folder.path("p/tests/b/4.in")).unwrap();
+    exported(&folder, "domjudge");
+    for (test, worth) in [("2-1", "33.333333"), ("3-2", "33.333334"), ("4-3", "33.333333")] {
+        let settings = folder.read(&format!("domjudge/p/data/secret/1-tests/{test}/testdata.yaml"));
+        assert!(
+            settings.contains(&format!("range: 0 {worth}\naccept_score: {worth}\n")),
+            "{settings}"
+        );
+    }
+}
+
+#[test]
+fn a_solution_with_several_verdicts_lies_where_each_tool_takes_it() {
+    let folder = problem("[expect]\n'either.py' = ['RE', 'WA']\n'parts.py' = 'AC'\n");
+    folder
+        .write("p/either.py", "1 / 0\n")
+        .write("p/parts.py", "import helper\n")
+        .write("p/helper.py", SUM);
+    let archive = std::fs::File::open(folder.path(exported(&folder, "domjudge"))).unwrap();
+    let mut archive = zip::ZipArchive::new(archive).unwrap();
+    for name in ["submissions/rejected/either.py", "submissions/accepted/parts/"] {
+        assert!(archive.by_name(name).is_ok(), "{name}");
+    }
+    assert!(folder.read("domjudge/p/submissions/either.py").contains("RUN-ERROR, WRONG-ANSWER"));
+    assert!(!folder.path("domjudge/p/submissions/rejected").exists());
+    assert_eq!(folder.json("verify domjudge/p", 0)["results"].as_array().unwrap().len(), 3);
+}
+
+#[test]
+fn what_a_package_shows_as_a_sample_goes_along_and_what_is_not_read_is_named() {
+    let folder = scored("grader_flags: min\nrange: 0 20");
+    for name in [
+        "data/sample/a.in",
+        "data/sample/a.ans",
+        "data/sample/a.ans.statement",
+        "answer_validators/v.py",
+    ] {
+        folder.write(format!("p/{name}"), name);
+    }
+    folder.write("p/data/testdata.yaml", "grader_flags: ignore_sample");
+    folder
+        .judge("export p --format kattis --out out")
+        .exits(0)
+        .says("answer_validators/ is not read");
+    assert_eq!(folder.read("out/p/data/sample/1-a.ans.statement"), "data/sample/a.ans.statement");
 }

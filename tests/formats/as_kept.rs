@@ -168,3 +168,15 @@ fn fps_puts_its_code_around_a_submission_and_an_spj_needs_no_answers() {
     assert_eq!(verdicts_and_score(&report), "AC WA 50");
     assert_eq!(folder.judge("verify p.xml --json").json()["results"][0]["verdict"], "AC");
 }
+
+#[test]
+fn a_dmoj_checker_may_ask_for_the_time_and_memory() {
+    let settings = "checker: lean.py\ntest_cases: [{in: 1.in, out: 1.out}]";
+    let module = "from dmoj.result import Result\n\
+        def check(*_, result: Result, execution_time, **__):\n\
+        \x20   return result.max_memory < 60000 and 0 < execution_time < 5\n";
+    let folder = package(&PAIR, &[("init.yml", settings), ("lean.py", module)]);
+    assert_eq!(graded(&folder, "s.py", "pass"), "AC 1");
+    assert_eq!(graded(&folder, "s.py", "held = b'x' * (80 << 20)"), "WA 0");
+    folder.judge("export p --format kattis --out out").exits(2).says("time or memory");
+}

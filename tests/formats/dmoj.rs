@@ -200,3 +200,11 @@ fn what_is_unsupported_or_inconsistent_is_named() {
         problem(init).write("outside", "").judge("verify p").exits(2).says(words);
     }
 }
+
+#[test]
+fn a_hint_about_java_closes_no_other_language() {
+    let folder = Folder::new();
+    folder.write("p/init.yml", "hints: [nobigmath]\ntest_cases: [{in: 1.in, out: 1.out}]");
+    folder.write("p/1.in", "").write("p/1.out", "3\n").write("s.sh", "echo 3\n");
+    folder.judge("test s.sh -p p").exits(0);
+}

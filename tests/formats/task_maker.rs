@@ -110,3 +110,12 @@ fn mistakes_are_named_with_their_line() {
     }
     task().write("sum/check/controller.cpp", "").judge("verify sum").exits(2).says("a controller");
 }
+
+#[test]
+fn lines_may_end_in_cr_alone() {
+    let folder = Folder::new();
+    folder.write("p/task.yaml.orig", "").write("p/gen/GEN", "#ST: 40\r1 2\r#ST: 60\r2 3\r");
+    folder.write("p/gen/generator.py", "import sys\nprint(*sys.argv[1:])\n");
+    let report = folder.write("p/sol/solution.py", SUM).json("verify p", 0);
+    assert_eq!(report["results"][0]["groups"].as_array().unwrap().len(), 2);
+}

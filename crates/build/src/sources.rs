@@ -206,8 +206,8 @@ pub fn gather(request: &BuildRequest, languages: &Languages) -> Result<Sources, 
     let stated = stated.map(|name| languages.named(name)).transpose()?;
     let mut reader = SourceReader::new(&place);
     let is_jurys = matches!(request.role, Role::Jury | Role::Tool);
-    if let Some(package) = building.package.as_deref().filter(|_| is_jurys) {
-        reader.confine_links(package, languages.environment.home.as_deref());
+    if is_jurys && building.confinement.programs.contains(path) {
+        reader.confine(building, languages.environment.home.as_deref());
     }
     let sources = Gathering { request, building, languages, path, stated }.read(&mut reader)?;
     Ok(Sources { is_jurys, paths_read: reader.paths, paths_missed: reader.missed, ..sources })

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
-use judge_files::{Blob, ListError, Reach, files_below, resolved};
-use judge_model::{ByteSize, JuryRole, NamedPath};
+use judge_files::{Blob, ListError, Reach, files_below};
+use judge_model::{Building, ByteSize, Confinement, JuryRole, NamedPath};
 
 use crate::BuildError;
 
@@ -64,18 +64,26 @@ pub struct SourceReader<'a> {
     pub paths: Vec<PathBuf>,
     /// Where a header or module was looked for in vain.
     pub missed: Vec<PathBuf>,
-    /// The ways to spell a package's folder, and where the links in it may lead.
-    package: Option<([PathBuf; 2], Reach)>,
+    /// For a program of another judge's package: each file must be within one of these.
+    reaches: Vec<Reach>,
 }
 
 impl<'a> SourceReader<'a> {
     pub fn new(program: &'a NamedPath) -> Self {
-        Self { program, files: 0, bytes: 0, paths: Vec::new(), missed: Vec::new(), package: None }
+        Self {
+            program,
+            files: 0,
+            bytes: 0,
+            paths: Vec::new(),
+            missed: Vec::new(),
+            reaches: Vec::new(),
+        }
     }
 
-    pub fn confine_links(&mut self, package: &Path, home: Option<&Path>) {
-        let reach = Reach::around(package, home);
-        self.package = Some(([package.to_owned(), resolved(package)], reach));
+    pub fn confine(&mut self, building: &Building, home: Option<&Path>) {
+        let Confinement { folder, unpacked, .. } = &building.confinement;
+        let closed = unpacked.iter().chain(&building.library_folders).map(|it| Reach::within(it));
+        self.reaches = folder.iter().map(|it| Reach::around(it, home)).chain(closed).collect();
     }
 
     pub fn file(&mut self, path: &Path) -> Result<Blob, BuildError> {
@@ -105,13 +113,12 @@ impl<'a> SourceReader<'a> {
 
     pub fn open(&mut self, path: &Path) -> Result<Blob, BuildError> {
         self.paths.push(path.to_owned());
-        if let Some((spellings, reach)) = &self.package
-            && spellings
-                .iter()
-                .any(|top| path.is_absolute() == top.is_absolute() && path.starts_with(top))
-            && self.program.path.starts_with(&spellings[0])
+        if let [first, others @ ..] = &self.reaches[..]
+            && let Err(error) = first.admit(path)
+            && others.iter().all(|reach| reach.admit(path).is_err())
         {
-            reach.admit(path).map_err(|error| BuildError::Unusable(error.to_string()))?;
+            let name = self.program.name_of(path);
+            return Err(BuildError::Unusable(format!("{} {}", name.display(), error.message)));
         }
         if path.metadata().is_ok_and(|data| !data.is_file()) {
             let name = path.file_name().unwrap_or_default().display();
@@ -143,7 +150,8 @@ impl<'a> SourceReader<'a> {
                 Role::Submission if !is_inside => return Err(link_out(&name)),
                 Role::Submission => true,
                 _ => {
-                    !is_test_data(&real) && (is_inside || is_code(&real) || self.package.is_some())
+                    !is_test_data(&real)
+                        && (is_inside || is_code(&real) || !self.reaches.is_empty())
                 }
             };
             if may_read && real.is_file() {

@@ -125,6 +125,7 @@ fn run_passes(
                 note_output(context, &execution, &case.setup, &mut run.result);
                 clues = clues_to_failure(program, &execution);
                 outcome = Some(execution.outcome);
+                shown.usage = execution.outcome.usage;
                 shortage = execution.shortage.or(shortage);
                 if options.recording == Recording::Everything {
                     run.transcripts.push(execution.transcript);

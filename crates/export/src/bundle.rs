@@ -1,6 +1,6 @@
 //! The files of a package, before any of them is on disk. Archives of them hold no times and no owners.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -17,6 +17,18 @@ const EXECUTABLE: u32 = 0o755;
 /// Each with its mode.
 #[derive(Clone, Default)]
 pub struct Bundle(pub BTreeMap<PathBuf, (Blob, u32)>);
+
+/// What is written for one problem.
+pub struct Package {
+    pub folder: Bundle,
+    pub zip: Option<Bundle>,
+}
+
+impl From<Bundle> for Package {
+    fn from(folder: Bundle) -> Self {
+        Self { folder, zip: None }
+    }
+}
 
 impl Bundle {
     pub fn add(&mut self, name: impl AsRef<Path>, blob: &Blob) {
@@ -41,8 +53,13 @@ impl Bundle {
 
     pub fn zip_into(&self, file: File) -> io::Result<File> {
         let mut zip = ZipWriter::new(file);
+        let options = SimpleFileOptions::default().last_modified_time(DateTime::default());
+        // DOMjudge finds a submission of several files by the entry of its folder.
+        let folders = BTreeSet::from_iter(self.0.keys().flat_map(|name| name.ancestors().skip(1)));
+        for folder in folders.into_iter().filter(|folder| !folder.as_os_str().is_empty()) {
+            zip.add_directory(folder.to_string_lossy(), options.unix_permissions(EXECUTABLE))?;
+        }
         for (name, (blob, mode)) in &self.0 {
-            let options = SimpleFileOptions::default().last_modified_time(DateTime::default());
             let options = options.unix_permissions(*mode).large_file(blob.stored_len() >> 30 > 0);
             zip.start_file(name.to_string_lossy(), options)?;
             io::copy(&mut blob.reader(), &mut zip)?;

@@ -84,7 +84,7 @@ pub fn write(plan: &Plan) -> Result<Bundle> {
             plan.judging.program(export, "cms", &flags)?.as_executable()?,
         );
     }
-    match Validation::of(export)?.program() {
+    match Validation::of(plan)?.program() {
         Some(_) if has_answers => export
             .warn("its validators are left out, as each input file there also holds the answer"),
         Some(program) => bundle.add_executable("gen/validator", program.as_executable()?),
@@ -95,6 +95,7 @@ pub fn write(plan: &Plan) -> Result<Bundle> {
     }
     add_solutions(plan, &parameters, &mut bundle)?;
     texts.add_to(&mut bundle);
+    texts.add_shown_samples(plan, &mut bundle);
     bundle.add_text("task.yaml", text);
     Ok(bundle)
 }

@@ -13,7 +13,7 @@ use rustix::fs::{CWD, RenameFlags, renameat_with};
 use walkdir::WalkDir;
 use zip::ZipArchive;
 
-use crate::bundle::Bundle;
+use crate::bundle::Package;
 use crate::{Options, Result, Target};
 
 /// Lists the other files with their hashes, so that work done in an export is never taken for part of it.
@@ -63,12 +63,13 @@ impl Destination {
         Ok(())
     }
 
-    pub fn write(self, bundle: &Bundle, cancel: &Cancel) -> Result<Vec<PathBuf>> {
+    pub fn write(self, mut package: Package, cancel: &Cancel) -> Result<Vec<PathBuf>> {
         let unwritable = |error| Fault::host(Diagnostic::unwritable(&self.folder, error));
-        let mut bundle = bundle.clone();
-        let lines = bundle.0.iter().map(|(name, (blob, _))| line(name, blob));
-        let record = lines.collect::<io::Result<String>>()?;
-        bundle.add_text(RECORD, format!("{HEADER}{record}"));
+        for bundle in [&mut package.folder].into_iter().chain(&mut package.zip) {
+            let lines = bundle.0.iter().map(|(name, (blob, _))| line(name, blob));
+            let record = lines.collect::<io::Result<String>>()?;
+            bundle.add_text(RECORD, format!("{HEADER}{record}"));
+        }
 
         fs::create_dir_all(&self.out).map_err(unwritable)?;
         let _turn = FolderLock::take(&self.out, cancel)?;
@@ -78,7 +79,7 @@ impl Destination {
             zip.iter().for_each(|zip| _ = fs::remove_file(zip));
         };
         let write = || {
-            stage(&bundle, &folder, zip.as_deref()).map_err(unwritable)?;
+            stage(&package, &folder, zip.as_deref()).map_err(unwritable)?;
             if cancel.is_cancelled() {
                 Err(Cancelled)?;
             }
@@ -95,8 +96,8 @@ impl Destination {
     }
 }
 
-fn stage(bundle: &Bundle, folder: &Path, zip: Option<&Path>) -> io::Result<()> {
-    for (name, (blob, mode)) in &bundle.0 {
+fn stage(package: &Package, folder: &Path, zip: Option<&Path>) -> io::Result<()> {
+    for (name, (blob, mode)) in &package.folder.0 {
         let path = folder.join(name);
         fs::create_dir_all(path.parent().unwrap_or(folder))?;
         io::copy(
@@ -104,7 +105,8 @@ fn stage(bundle: &Bundle, folder: &Path, zip: Option<&Path>) -> io::Result<()> {
             &mut File::options().write(true).create_new(true).mode(*mode).open(path)?,
         )?;
     }
-    zip.map_or(Ok(()), |zip| bundle.zip_into(File::create_new(zip)?).map(drop))
+    let mut zips = package.zip.iter().zip(zip);
+    zips.try_for_each(|(bundle, path)| bundle.zip_into(File::create_new(path)?).map(drop))
 }
 
 /// The earlier export, if any, is left at `staged`.

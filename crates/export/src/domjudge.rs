@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use judge_model::Demand;
 
-use crate::bundle::{Bundle, numbered};
+use crate::bundle::{Bundle, Package, numbered};
 use crate::plan::{Plan, seconds, whole_mib, yaml};
 use crate::scores::{Share, Subtask};
 use crate::statement::Texts;
@@ -20,10 +20,14 @@ struct Writer<'a> {
     bundle: Bundle,
 }
 
-pub fn write(plan: &Plan) -> Result<Bundle> {
+/// The folders of submissions that problemtools knows.
+const LABELS: [&str; 4] = ["accepted", "wrong_answer", "time_limit_exceeded", "run_time_error"];
+/// problemtools rounds each group's score to a millionth, and then holds it against the group's range.
+const STEPS: f64 = 1e6;
+
+pub fn write(plan: &Plan) -> Result<Package> {
     let export = plan.export;
-    let mut writer =
-        Writer { plan, validation: Validation::of(export)?, bundle: Bundle::default() };
+    let mut writer = Writer { plan, validation: Validation::of(plan)?, bundle: Bundle::default() };
     let sample = Path::new("data/sample");
     match &plan.subtasks {
         None if plan.judging.varies() => {
@@ -34,41 +38,86 @@ pub fn write(plan: &Plan) -> Result<Bundle> {
             writer.add_tests(sample, &plan.samples());
             writer.add_tests("data/secret".as_ref(), &plan.secret_tests());
         }
-        Some(subtasks) => writer.add_scored(subtasks)?,
+        Some(subtasks) => writer.add_scored(&rounded(subtasks))?,
     }
     let Writer { validation, mut bundle, .. } = writer;
     validation.add_to_package(&mut bundle)?;
     if plan.judging.default_flags().is_none() {
         bundle.add_below("output_validators/referee", plan.judging.program(export, "kattis", "")?);
     }
+    if gives_scores(plan)
+        && (export.problem.task.interactor().is_some() || export.problem.task.passes() > 1)
+    {
+        export.warn("DOMjudge and problemtools state scores from this kind of validator differently, so problemtools will not take them");
+    }
+    let texts = Texts::of(export)?;
+    texts.add_to(&mut bundle);
+    texts.add_shown_samples(plan, &mut bundle);
+    bundle.add_text("problem.yaml", settings(plan, &texts));
+    let time = seconds(plan.limits.cpu);
+    bundle.add_text("domjudge-problem.ini", format!("timelimit='{time}'\n"));
+    bundle.add_text(".timelimit", format!("{time}\n"));
+    plan.warn_of_folder_name();
+    with_submissions(plan, bundle)
+}
+
+/// DOMjudge takes a submission only from a folder, of any name. problemtools refuses a folder that is not a label,
+/// and passes over a file that is in none.
+fn with_submissions(plan: &Plan, bundle: Bundle) -> Result<Package> {
+    let (export, mut zip, mut folder) = (plan.export, bundle.clone(), bundle);
     for solution in solutions::all(export)? {
         let verdicts = labels::overall(plan, &solution.expected);
-        let folder = labels::folder(&verdicts);
+        let label = labels::folder(&verdicts);
+        let name = export.problem.short_name(&solution.expected.solution);
         // Part of the credit is an acceptance there, so a later failure may be the verdict.
         let partial = "CORRECT, WRONG-ANSWER";
         let mut tags =
             labels::tags(&solution.expected, &verdicts, partial, plan.subtasks.is_some());
-        tags.retain(|tag| {
-            tag.contains("SCORE") || ["mixed", "rejected", "compile_error"].contains(&folder)
-        });
-        solution.add_to_package(&mut bundle, folder, &tags)?;
+        tags.retain(|tag| tag.contains("SCORE") || !LABELS.contains(&label));
+        solution.add_to_package(&mut zip, label, &tags)?;
+        if LABELS.contains(&label) {
+            solution.add_to_package(&mut folder, label, &tags)?;
+        } else if !solution.add_without_label(&mut folder, &tags)? {
+            solution.add_to_package(&mut folder, label, &tags)?;
+            export.warn(format!(
+                "{name} is in submissions/{label}/, which DOMjudge takes and problemtools does not"
+            ));
+        }
         let is_lost = |demand: &Demand| {
             demand.scope.is_some()
                 || demand.permitted == Demand::NEVER_WRONG
                 || demand.score.as_ref().is_some_and(|it| !labels::is_one_score(it))
         };
         if solution.expected.demands.iter().any(is_lost) {
-            export.warn(format!("DOMjudge checks only a solution's overall verdict and score, not what else is expected of {}", export.problem.short_name(&solution.expected.solution)));
+            export.warn(format!("DOMjudge checks only a solution's overall verdict and score, not what else is expected of {name}"));
         }
     }
-    let texts = Texts::of(export)?;
-    texts.add_to(&mut bundle);
-    bundle.add_text("problem.yaml", settings(plan, &texts));
-    let time = seconds(plan.limits.cpu);
-    bundle.add_text("domjudge-problem.ini", format!("timelimit='{time}'\n"));
-    bundle.add_text(".timelimit", format!("{time}\n"));
-    plan.warn_of_folder_name();
-    Ok(bundle)
+    Ok(Package { folder, zip: Some(zip) })
+}
+
+/// Each worth is rounded so that the sum up to it stays right.
+fn rounded(subtasks: &[Subtask]) -> Vec<Subtask> {
+    let mut total = 0.0;
+    let mut round = |worth: &mut f64| {
+        let before = f64::round(total * STEPS);
+        total += *worth;
+        *worth = (f64::round(total * STEPS) - before) / STEPS;
+    };
+    let mut subtasks = subtasks.to_vec();
+    for Subtask { points, share, .. } in &mut subtasks {
+        match share {
+            Share::Each(worths) => {
+                worths.iter_mut().for_each(&mut round);
+                *points = sum(worths.iter().copied());
+            }
+            _ => round(points),
+        }
+    }
+    subtasks
+}
+
+fn sum(worths: impl Iterator<Item = f64>) -> f64 {
+    worths.fold(0.0, |sum, worth| sum + (worth * STEPS).round()) / STEPS
 }
 
 fn settings(plan: &Plan, texts: &Texts) -> String {
@@ -92,6 +141,7 @@ fn settings(plan: &Plan, texts: &Texts) -> String {
         whole_mib(plan.limits.output)
     );
     text.extend(has_passes.then(|| format!("  validation_passes: {}\n", task.passes())));
+    text.extend(plan.subtasks.is_some().then_some("grading:\n  show_test_data_groups: false\n"));
     text
 }
 
@@ -120,7 +170,7 @@ impl Writer<'_> {
 
     fn add_scored(&mut self, subtasks: &[Subtask]) -> Result<()> {
         let is_bounded = subtasks.iter().all(|subtask| subtask.share != Share::Given);
-        let total = is_bounded.then(|| subtasks.iter().map(|subtask| subtask.points).sum());
+        let total = is_bounded.then(|| sum(subtasks.iter().map(|subtask| subtask.points)));
         // Samples score nothing, and their failure is the verdict.
         self.add_settings("data".as_ref(), "sum", total, "");
         self.add_settings("data/secret".as_ref(), "sum", total, "");
@@ -179,16 +229,25 @@ impl Writer<'_> {
             (true, false) => format!("whole={points}"),
             (true, true) => "points=0".into(),
         };
-        let arguments: Vec<_> = tests.iter().map(|test| self.arguments(*test, &flag)).collect();
-        if arguments.iter().all(|own| *own == arguments[0]) {
-            let more = format!("accept_score: {points}\n{}", arguments[0]);
-            self.add_settings(folder, "min", Some(points), &more);
-            return self.add_tests(folder, tests);
+        // Where tests have scores, DOMjudge leaves one that failed out of its group's lowest.
+        let may_share = !gives_scores(self.plan) || points == 0.0;
+        let arguments = |test: &usize| self.arguments(*test, &flag);
+        let alike = tests.chunk_by(|one, other| may_share && arguments(one) == arguments(other));
+        let parts: Vec<_> = alike.map(|part| (part, arguments(&part[0]))).collect();
+        let is_divided = parts.len() > 1;
+        if is_divided {
+            self.add_settings(folder, "min", Some(points), "");
         }
-        self.add_settings(folder, "min", Some(points), "");
-        tests.iter().for_each(|test| {
-            self.add_passing(&self.own_folder(folder, *test), points, &[*test], is_lenient)
-        });
+        for (part, arguments) in parts {
+            let own = if is_divided { self.own_folder(folder, part[0]) } else { folder.into() };
+            self.add_settings(
+                &own,
+                "min",
+                Some(points),
+                &format!("accept_score: {points}\n{arguments}"),
+            );
+            self.add_tests(&own, part);
+        }
     }
 
     fn own_folder(&self, parent: &Path, test: usize) -> PathBuf {

@@ -6,10 +6,9 @@ use std::path::{Path, PathBuf};
 use judge_files::{Blob, files_below};
 use judge_model::{Diagnostic, NamedPath};
 
-use crate::Result;
 use crate::bundle::{Bundle, text_of};
 use crate::plan::Export;
-use crate::solutions::uses_eval;
+use crate::{Result, macros};
 
 const MAX_FILES: usize = 1000;
 
@@ -24,9 +23,12 @@ pub fn language_code(name: &str) -> &str {
     }
 }
 
-fn read(files: &[NamedPath]) -> Result<Files> {
+fn read(export: Export, language: &str, files: &[NamedPath]) -> Result<Files> {
     let read = |file: &NamedPath| {
-        Ok((file.path.file_name().unwrap_or_default().into(), Blob::open(&file.path)?.into_text()))
+        let (name, text) = (file.path.file_name().unwrap_or_default(), Blob::open(&file.path)?);
+        let owner = format!("the grader for {language}");
+        let text = macros::as_here(export, language_code(language), owner, &text.into_text())?;
+        Ok((name.into(), text))
     };
     files.iter().map(read).collect()
 }
@@ -59,15 +61,11 @@ pub fn add_to_package(export: Export, bundle: &mut Bundle) -> Result<Vec<String>
         }
     }
     for (language, files) in &building.graders {
-        let (code, mut files) = (language_code(language), read(files)?);
+        let (code, mut files) = (language_code(language), read(export, language, files)?);
         let refusal = || {
             export.refusal(format!("the grader for {language}, which needs the submission's file to have a certain name"))
         };
-        if building.defines_eval && files.values().any(uses_eval) {
-            return Err(
-                export.refusal(format!("that the grader for {language} is built with EVAL"))
-            );
-        }
+
         let driver = match code {
             "c" | "cpp" | "go" if !includes_submission(&files) => None,
             "python3" => {
@@ -99,7 +97,7 @@ pub fn add_to_task(export: Export, bundle: &mut Bundle, mut task: String) -> Res
         [".h", ".hpp", "lib.pas"].iter().any(|it| name.to_string_lossy().ends_with(it))
     };
     for (language, files) in &problem.building.graders {
-        let files = read(files)?;
+        let files = read(export, language, files)?;
         let refusal = |why: &str| export.refusal(format!("the grader for {language}, which {why}"));
         let (headers, mut sources): (Vec<_>, Vec<_>) =
             files.iter().partition(|(name, _)| is_header(name));

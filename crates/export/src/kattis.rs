@@ -31,7 +31,7 @@ pub fn write(plan: &Plan) -> Result<Bundle> {
     let (export, mut bundle) = (plan.export, Bundle::default());
     let groups = groups(plan, &mut bundle)?;
     let graded = graders::add_to_package(export, &mut bundle)?;
-    let mut validation = Validation::of(export)?;
+    let mut validation = Validation::of(plan)?;
     add_validator_tests(plan, &mut validation, &mut bundle)?;
     for group in &groups {
         add_group(plan, group, &validation, &mut bundle)?;
@@ -46,6 +46,7 @@ pub fn write(plan: &Plan) -> Result<Bundle> {
     add_submissions(plan, &groups, &mut bundle)?;
     let texts = Texts::of(export)?;
     texts.add_to(&mut bundle);
+    texts.add_shown_samples(plan, &mut bundle);
     bundle.add_text("problem.yaml", settings(plan, &texts, graded));
     plan.warn_of_folder_name();
     Ok(bundle)
@@ -62,7 +63,7 @@ fn settings(plan: &Plan, texts: &Texts, graded: Vec<String>) -> String {
         texts
             .languages()
             .iter()
-            .map(|code| format!("  {}: {}\n", yaml(*code), yaml(plan.export.title()))),
+            .map(|code| format!("  {}: {}\n", yaml(*code), yaml(texts.title(code)))),
     );
     text += &texts.credits("credits");
     let time = seconds(limits.cpu);
@@ -390,8 +391,7 @@ fn rules_for(plan: &Plan, groups: &[Group], solution: &Solution, verdicts: &[Ver
         _ => {}
     }
     own.extend((sources.language == "python2").then(|| ("language", "python2".into())));
-    let is_jvm = ["java", "kotlin"].contains(&&*sources.family)
-        && plan.export.problem.building.graders.is_empty();
+    let is_jvm = solution.is_for_jvm() && plan.export.problem.building.graders.is_empty();
     own.extend(
         sources.main_class.as_deref().filter(|_| is_jvm).map(|class| ("entrypoint", yaml(class))),
     );

@@ -11,6 +11,7 @@ mod graders;
 mod kattis;
 mod labels;
 mod latex;
+mod macros;
 mod plan;
 mod programs;
 mod referees;
@@ -58,12 +59,12 @@ type Result<T, E = ExportError> = std::result::Result<T, E>;
 pub fn export(context: &Context, options: Options) -> Result<Vec<PathBuf>> {
     let destination = Destination::new(&context.problem().id, options)?;
     let plan = Plan::of(context, options)?;
-    let bundle = match options.target {
-        Target::Kattis => kattis::write(&plan)?,
+    let package = match options.target {
+        Target::Kattis => kattis::write(&plan)?.into(),
         Target::Domjudge => domjudge::write(&plan)?,
-        Target::Cms => cms::write(&plan)?,
+        Target::Cms => cms::write(&plan)?.into(),
     };
-    destination.write(&bundle, context.cancel())
+    destination.write(package, context.cancel())
 }
 
 impl Target {

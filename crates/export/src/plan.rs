@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use judge_engine::{Case, Context, build_programs, case, for_each};
 use judge_model::{
-    ByteSize, Check, Diagnostic, Limits, Pipes, Problem, Prompts, Protocol, Setup, Task,
+    ByteSize, Check, Diagnostic, DmojKind, Limits, Pipes, Problem, Prompts, Protocol, Setup, Task,
 };
 
 use crate::bundle::{numbered, plain_name};
@@ -58,6 +58,10 @@ impl Export<'_> {
         let Problem { task, building, tests, .. } = self.problem;
         let any_test = |has: &dyn Fn(&Setup) -> bool| tests.iter().any(|test| has(&test.setup));
         let ignores_prompts = |setup: &Setup| matches!(self.problem.check_for(setup), Some(Check::Compare(it)) if it.prompts == Prompts::Ignore);
+        let asks_for_usage = |setup: &Setup| {
+            let Some(Check::Checker(checker)) = self.problem.check_for(setup) else { return false };
+            matches!(checker.protocol, Protocol::Dmoj { kind, .. } if kind == DmojKind::Module { asks_for_usage: true })
+        };
         let stated = self.problem.limits;
         let has_own_limits =
             |setup: &Setup| setup.limits.or(stated).for_solutions() != stated.for_solutions();
@@ -95,6 +99,11 @@ impl Export<'_> {
             (any_test(&|it| !it.arguments.is_empty()), &[Kattis], "arguments for the solution"),
             (any_test(&|it| !it.files.is_empty()), &[Kattis], "files in the solution's folder"),
             (any_test(&ignores_prompts), &[], "a comparison that ignores prompts"),
+            (
+                any_test(&asks_for_usage),
+                &[],
+                "a checker that asks for the solution's time or memory",
+            ),
             (
                 !building.surroundings.is_empty(),
                 &[],

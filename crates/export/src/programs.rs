@@ -159,6 +159,7 @@ fn commands(sources: &Portable, program: &Program, folder: &str) -> Option<(Stri
             (String::new(), words(&["\"$(command -v python3 || command -v pypy3)\"", "-B", &main]))
         }
         "javascript" => (String::new(), words(&["node", &main])),
+        interpreter @ ("ruby" | "php" | "bash") => (String::new(), words(&[interpreter, &main])),
         "java" => (
             format!("javac -encoding UTF-8 -sourcepath . -d . {units}"),
             words(&["java", "-Xss64m", "-cp", folder, &class]),

@@ -9,12 +9,13 @@ use std::path::PathBuf;
 use judge_build::{BuildRequest, BuildRules, FileTree, Portable, Role, Source, gather};
 use judge_model::{
     Check, Comparison, Dialect, DmojKind, FloatError, Foreign, HydroKind, JuryRole, Mode, Pipes,
-    Points, Protocol, Referee, Scoring, Setup, Test, Worth,
+    Points, Protocol, Referee, Setup,
 };
 
 use crate::bundle::Bundle;
 use crate::plan::Export;
 use crate::programs::{Programs, VARIANT, mentions, quoted};
+use crate::scores::Stakes;
 use crate::{Result, Target};
 
 const ADAPTER: [(&str, &str); 4] = [
@@ -36,8 +37,8 @@ struct Variant {
     interactor: Option<Referee>,
     check: Option<Check>,
     arguments: Vec<String>,
-    /// What a referee's points are out of, if it has a bound and can give fewer.
-    full: Option<f64>,
+    /// Empty unless a referee can give part of the credit.
+    stakes: Stakes,
 }
 
 impl Variant {
@@ -61,10 +62,10 @@ impl Judging {
                 interactor,
                 check,
                 arguments: setup.referee_arguments.clone(),
-                full: None,
+                stakes: Stakes::default(),
             };
             let mut is_partial = matches!(variant.check, Some(Check::Compare(it)) if it.mode == Mode::Foreign(Foreign::DmojLineCount));
-            let mut full = None;
+            let mut stakes = Stakes::default();
             for (role, referee) in variant.referees() {
                 let key = (referee.program.path.clone(), referee.points == Points::Forbidden);
                 if !partial.contains_key(&key) {
@@ -72,20 +73,19 @@ impl Judging {
                 }
                 if partial[&key] {
                     is_partial = true;
-                    full = if let Points::OutOf(own) = referee.points {
-                        Some(own)
-                    } else {
-                        bound_of(export, test)
+                    stakes = match referee.points {
+                        Points::OutOf(full) => Stakes { full: Some(full), ..Stakes::default() },
+                        _ => Stakes::of(problem, test),
                     };
                 }
             }
             judging.can_be_partial |= is_partial;
-            variant.full = full;
+            variant.stakes = stakes;
             let referees =
                 Vec::from_iter(variant.referees().map(|(_, it)| (&it.program.path, it.protocol)));
             let comparison =
                 if let Some(Check::Compare(it)) = variant.check { Some(it) } else { None };
-            let key = format!("{:?}", (referees, comparison, &variant.arguments, full));
+            let key = format!("{:?}", (referees, comparison, &variant.arguments, stakes));
             let next = judging.variants.len();
             judging.variant_of.push(*known.entry(key).or_insert(next));
             judging.variants.extend((known.len() > next).then_some(variant));
@@ -167,7 +167,10 @@ impl Judging {
         variant: &Variant,
         programs: &mut Programs,
     ) -> Result<Vec<String>> {
-        let mut lines = Vec::from_iter(variant.full.map(|full| format!("full={full}")));
+        let Stakes { full, unstated, scores_rejections } = variant.stakes;
+        let mut lines = Vec::from_iter(full.map(|full| format!("full={full}")));
+        lines.extend(unstated.map(|points| format!("unstated={points}")));
+        lines.extend(scores_rejections.then(|| "scores-rejections".into()));
         lines.extend(self.can_be_partial.then(|| "partial".into()));
         for (role, referee) in variant.referees() {
             let (protocol, usual) = calling(referee.protocol, role).ok_or_else(|| {
@@ -188,9 +191,13 @@ impl Judging {
                 .map(|word| format!(" {role}-word={word}"));
             let data = launch.data.map(|folder| format!(" {role}-data={folder}"));
             lines.push(format!("{role}={protocol}{}", String::from_iter(words.chain(data))));
-            if matches!(referee.points, Points::Absolute { .. }) {
-                lines.push("absolute".into());
-            }
+            let meaning = match referee.points {
+                Points::OutOf(_) => continue,
+                Points::Absolute { required: true } => "required",
+                Points::Absolute { required: false } => "absolute",
+                Points::Forbidden => "forbidden",
+            };
+            lines.push(format!("{role}-points={meaning}"));
         }
         if let Some(Check::Compare(how)) = &variant.check {
             lines.push(comparison(how, export.problem.binary));
@@ -214,9 +221,10 @@ fn calling(protocol: Protocol, role: JuryRole) -> Option<(&'static str, &'static
         Hustoj | Hydro(HydroKind::Hustoj) => ("exit-code", ANSWER_FIRST),
         Hydro(HydroKind::Qduoj) => ("exit-code", "input output"),
         Hydro(HydroKind::Testlib) => ("hydro", TESTLIB),
-        Dmoj { kind: DmojKind::Default | DmojKind::Coci, .. } => ("dmoj", short),
-        Dmoj { kind: DmojKind::Testlib, .. } => ("dmoj", TESTLIB),
-        Dmoj { kind: DmojKind::Module, .. } => ("dmoj-module", TESTLIB),
+        Dmoj { kind: DmojKind::Default, .. } => ("dmoj-default", short),
+        Dmoj { kind: DmojKind::Coci, .. } => ("dmoj-coci", short),
+        Dmoj { kind: DmojKind::Testlib, .. } => ("dmoj-testlib", TESTLIB),
+        Dmoj { kind: DmojKind::Module { .. }, .. } => ("module", TESTLIB),
         CmsManager(_) | Hydro(_) | Dmoj { .. } => return None,
     })
 }
@@ -224,27 +232,22 @@ fn calling(protocol: Protocol, role: JuryRole) -> Option<(&'static str, &'static
 /// By its source. Should one that seems not to give any do so after all, the adapter reports a judge error.
 fn gives_partial_credit(export: Export, role: JuryRole, referee: &Referee) -> Result<bool> {
     let signs: &[&str] = match referee.protocol {
+        // A percentage is not points, so it counts even where they are forbidden.
+        Protocol::Testlib | Protocol::TestlibTwice { .. }
+            if referee.points == Points::Forbidden =>
+        {
+            &["_pc(", "_pc (", "partially correct"]
+        }
         _ if referee.points == Points::Forbidden => return Ok(false),
         Protocol::Hustoj | Protocol::Hydro(HydroKind::Hustoj | HydroKind::Qduoj) => {
             return Ok(false);
         }
         Protocol::Cms | Protocol::CmsManager(_) => return Ok(true),
-        Protocol::Dmoj { kind: DmojKind::Module, .. } => return Ok(true),
+        Protocol::Dmoj { kind: DmojKind::Module { .. }, .. } => return Ok(true),
         Protocol::Kattis => &["score.txt", "score_multiplier"],
         _ => &["quitp", "_pc", "_points", "\"points", "'points", "partial"],
     };
     mentions(export, role, &referee.program, signs)
-}
-
-/// The most that a test of a tree can be given.
-fn bound_of(export: Export, test: &Test) -> Option<f64> {
-    let Scoring::Tree(tree) = &export.problem.scoring else { return None };
-    let node = &tree.nodes[*test.groups.first()?];
-    match node.worth {
-        Worth::UpTo(most) => Some(most),
-        Worth::Open { .. } | Worth::Given => node.max_score,
-        _ => None,
-    }
 }
 
 fn comparison(how: &Comparison, is_binary: bool) -> String {

@@ -1,7 +1,8 @@
 //! Any scoring as one list of subtasks whose points add up.
 
 use judge_model::{
-    Grading, Group, Rule, ScoreRule, Scoring, Tree, VerdictRule, WHOLE_POINTS, Worth, earning,
+    Grading, Group, Node, Problem, Rule, ScoreRule, Scoring, Test, Tree, VerdictRule, WHOLE_POINTS,
+    Worth, earning,
 };
 
 use crate::plan::Export;
@@ -27,6 +28,34 @@ pub enum Share {
     Each(Vec<f64>),
     /// The referee's points as they are, with no bound.
     Given,
+}
+
+/// How the points that a referee gives become the score of a test.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Stakes {
+    /// What they are out of, if they have a bound.
+    pub full: Option<f64>,
+    /// For an accepted output that it gives none, unless that is all of them.
+    pub unstated: Option<f64>,
+    pub scores_rejections: bool,
+}
+
+impl Stakes {
+    pub fn of(problem: &Problem, test: &Test) -> Self {
+        let Scoring::Tree(Tree { nodes, .. }) = &problem.scoring else { return Self::default() };
+        let home = test.groups.first().copied().unwrap_or(0);
+        let (full, unstated) = match nodes[home].worth {
+            Worth::UpTo(most) => (Some(most), None),
+            Worth::Open { accepted, .. } => (nodes[home].max_score, Some(accepted)),
+            Worth::Given => (nodes[home].max_score, Some(0.0)),
+            _ => (None, None),
+        };
+        let scores_rejections = matches!(nodes[home].worth, Worth::Given | Worth::Nothing);
+        match counts(nodes, home) && full != Some(0.0) {
+            true => Self { full, unstated, scores_rejections },
+            false => Self { scores_rejections, ..Self::default() },
+        }
+    }
 }
 
 impl Subtask {
@@ -155,11 +184,19 @@ fn of_group(export: Export, group: &Group, tests: Vec<usize>) -> Result<Subtask>
     })
 }
 
+/// The node, and then each one that it lies in.
+fn lineage(nodes: &[Node], node: usize) -> impl Iterator<Item = usize> {
+    std::iter::successors(Some(node), |node| nodes[*node].parent)
+}
+
+fn counts(nodes: &[Node], node: usize) -> bool {
+    lineage(nodes, node).all(|it| !nodes[it].is_unscored)
+}
+
 /// Of a tree that only adds up the nodes that hold tests.
 fn of_tree(export: Export, tree: &Tree, can_be_partial: bool) -> Result<Vec<Subtask>> {
     let (nodes, all) = (&tree.nodes, &export.problem.tests);
-    let lineage = |node: usize| std::iter::successors(Some(node), |node| nodes[*node].parent);
-    let counts = |node: usize| lineage(node).all(|it| !nodes[it].is_unscored);
+    let (lineage, counts) = (|node| lineage(nodes, node), |node| counts(nodes, node));
     let (mut subtasks, mut homes, mut may_reject_points) = (Vec::new(), Vec::new(), false);
     for (index, node) in nodes.iter().enumerate() {
         let refusal =

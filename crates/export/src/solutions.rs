@@ -5,11 +5,16 @@ use std::path::{Path, PathBuf};
 use bstr::ByteSlice;
 use judge_build::{BuildRequest, BuildRules, Portable, Role, Source, gather};
 use judge_files::Blob;
-use judge_model::{Expectation, NamedPath, PYTHON_2, Problem, Task, Verdict, asks_for_python_2};
+use judge_model::{
+    ByteSize, Expectation, NamedPath, PYTHON_2, Problem, Task, Verdict, asks_for_python_2,
+};
 
 use crate::bundle::{Bundle, plain_name, text_of};
 use crate::plan::Export;
-use crate::{Result, Target};
+use crate::{Result, Target, macros};
+
+/// PyPy takes about 50 MiB before it runs a line, and collects its garbage late.
+const PYPY_ROOM: ByteSize = ByteSize::mib(256);
 
 pub struct Solution {
     /// Without an extension. No two have the same.
@@ -61,13 +66,16 @@ pub fn all(export: Export) -> Result<Vec<Solution>> {
                 );
             }
         };
-        let sources = if sources.family == "executable" { as_it_is(file)? } else { sources };
-        if problem.building.defines_eval
+        let mut sources = if sources.family == "executable" { as_it_is(file)? } else { sources };
+        for source in sources.files.values_mut().filter(|_| !sources.family.is_empty()) {
+            *source = macros::as_here(export, &sources.family, file, source)?;
+        }
+        let is_cpython = sources.language == "python" && !problem.building.prefers_pypy;
+        if is_cpython
             && export.target != Target::Cms
-            && sources.files.values().any(uses_eval)
+            && export.context.prepared.limits().memory < PYPY_ROOM
         {
-            return Err(export
-                .refusal(format!("that solutions are built with EVAL, which {file} relies on")));
+            export.warn(format!("Python runs under PyPy there, which may need more memory: try --memory-limit {PYPY_ROOM}"));
         }
         let stem = plain_name(&file.path.file_stem().unwrap_or_default().to_string_lossy());
         let names =
@@ -78,10 +86,6 @@ pub fn all(export: Export) -> Result<Vec<Solution>> {
         solutions.push(Solution { name, sources, expected, is_reference });
     }
     Ok(solutions)
-}
-
-pub fn uses_eval(source: &Blob) -> bool {
-    text_of(source).split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| word == "EVAL")
 }
 
 fn as_it_is(file: &NamedPath) -> Result<Portable> {
@@ -107,8 +111,10 @@ impl Solution {
         let Portable { family, language, files, entry, .. } = &self.sources;
         let mut text = files[entry].to_vec()?;
         let mark = match &**family {
-            "python" => "#",
-            "c" | "cpp" | "rust" | "java" | "kotlin" | "go" | "javascript" | "pascal" => "//",
+            "python" | "ruby" | "bash" => "#",
+            "haskell" | "sql" => "--",
+            "c" | "cpp" | "rust" | "java" | "kotlin" | "go" | "javascript" | "pascal"
+            | "csharp" | "typescript" => "//",
             _ if text.starts_with(b"#!") => "#",
             _ => return Ok(text.into()),
         };
@@ -129,6 +135,23 @@ impl Solution {
         Ok(text.into())
     }
 
+    /// Directly in `submissions/`. Tells whether it can lie there.
+    pub fn add_without_label(&self, bundle: &mut Bundle, comments: &[String]) -> Result<bool> {
+        let own = self.sources.entry.file_name().unwrap_or_default().into();
+        let name = if self.is_for_jvm() { own } else { self.file_name(&self.name) };
+        let path = Path::new("submissions").join(name);
+        let fits = self.is_one_file() && !bundle.0.contains_key(&path);
+        if fits {
+            bundle.add(path, &self.entry_with(comments)?);
+        }
+        Ok(fits)
+    }
+
+    /// Then a class needs a file of its own name.
+    pub fn is_for_jvm(&self) -> bool {
+        ["java", "kotlin"].contains(&&*self.sources.family)
+    }
+
     /// Below `submissions/`, in the folder of its label. Gives its path from there.
     pub fn add_to_package(
         &self,
@@ -138,8 +161,7 @@ impl Solution {
     ) -> Result<String> {
         let Portable { family, files, entry, .. } = &self.sources;
         let top = Path::new("submissions").join(label);
-        // A JVM class needs a file of its own name.
-        if self.is_one_file() && !["java", "kotlin"].contains(&&**family) {
+        if self.is_one_file() && !self.is_for_jvm() {
             let name = self.file_name(&self.name);
             bundle.add(top.join(&name), &self.entry_with(comments)?);
             return Ok(format!("{label}/{}", name.display()));

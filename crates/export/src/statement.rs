@@ -7,9 +7,9 @@ use judge_files::{Blob, Key};
 use judge_formats::statement::{Form, Statement};
 use pulldown_cmark::{Event, Tag, html};
 
-use crate::bundle::{Bundle, text_of};
+use crate::bundle::{Bundle, plain_name, text_of};
 use crate::latex::{self, parsed};
-use crate::plan::Export;
+use crate::plan::{Export, Plan};
 use crate::{Result, Target};
 
 pub struct Texts<'a> {
@@ -21,6 +21,9 @@ impl<'a> Texts<'a> {
     pub fn of(export: Export<'a>) -> Result<Self> {
         let home = export.context.builder.languages.environment.home.as_deref();
         let mut found = Statement::of(export.problem, home)?;
+        for what in &found.unread {
+            export.warn(format!("{what} is not read, and so not exported"));
+        }
         if found.texts.is_empty() {
             export.warn("it has no statement, so the export has only its title");
             found.texts.insert(("en".into(), Form::Markdown), Blob::default());
@@ -61,6 +64,29 @@ impl<'a> Texts<'a> {
         all.into_iter().map(|(_, code)| code).collect()
     }
 
+    pub fn title(&self, language: &str) -> &str {
+        self.found.titles.get(language).map_or(self.export.title(), String::as_str)
+    }
+
+    /// Beside the samples that they stand in for.
+    pub fn add_shown_samples(&self, plan: &Plan, bundle: &mut Bundle) {
+        let target = self.export.target;
+        for ((stem, ending), blob) in &self.found.shown_samples {
+            let is_it = |test: &usize| plan.cases[*test].name.rsplit('/').next() == Some(stem);
+            let test = plan.samples().into_iter().find(is_it);
+            let name = test.map_or(plain_name(stem), |test| plan.test_name(test));
+            if target == Target::Kattis || (target == Target::Domjudge && *ending == "interaction")
+            {
+                bundle.add(format!("data/sample/{name}.{ending}"), blob);
+            } else {
+                let target = target.name();
+                self.export.warn(format!(
+                    "a package for {target} has no place for samples in `.{ending}` files"
+                ));
+            }
+        }
+    }
+
     fn get(&self, language: &str, form: Form) -> Option<&Blob> {
         self.found.texts.get(&(language.to_owned(), form))
     }
@@ -70,7 +96,7 @@ impl<'a> Texts<'a> {
         let written = self.get(language, Form::Latex).map(text_of);
         let markup = self.get(language, Form::Markdown).or(self.get(language, Form::Html));
         let body = written.or_else(|| Some(latex::from_markdown(&text_of(markup?))))?;
-        let title = format!("\\problemname{{{}}}\n\n", latex::escaped(self.export.title()));
+        let title = format!("\\problemname{{{}}}\n\n", latex::escaped(self.title(language)));
         Some(if body.contains("\\problemname") { body } else { title + &body })
     }
 

@@ -6,8 +6,8 @@ use judge_files::Blob;
 use judge_model::{Diagnostic, JuryRole, OnlyValidator, Problem, Setup, ValidatorCall};
 
 use crate::bundle::Bundle;
-use crate::plan::Export;
-use crate::programs::{Programs, VARIANT, quoted};
+use crate::plan::{Export, Plan};
+use crate::programs::{Programs, VARIANT, mentions, quoted};
 use crate::{Result, Target};
 
 /// Each validator reads a copy of the input, in a folder of its own.
@@ -16,6 +16,11 @@ trap 'rm -rf "$scratch"' EXIT
 cd "$scratch" && cat > FILE || exit 1
 "#;
 
+/// Older versions of testlib read a token only up to such a byte, which BAPCtools reports.
+const NO_NUL: &str =
+    "tr -d '\\000' < FILE | cmp -s - FILE || { echo 'there is a NUL byte' >&2; exit INVALID; }\n";
+const NUMBER: &str = "TM_TESTCASE";
+
 /// Tests that are validated alike share a variant.
 pub struct Validation<'a> {
     export: Export<'a>,
@@ -23,16 +28,28 @@ pub struct Validation<'a> {
     /// The shell's command for each.
     variants: Vec<String>,
     pub variant_of: Vec<usize>,
+    asks_for_number: bool,
+    forbids_nul: bool,
 }
 
 impl<'a> Validation<'a> {
-    pub fn of(export: Export<'a>) -> Result<Self> {
+    pub fn of(plan: &Plan<'a>) -> Result<Self> {
+        let export = plan.export;
         let mut found = Self {
             export,
             programs: Programs::default(),
             variants: Vec::new(),
             variant_of: Vec::new(),
+            asks_for_number: false,
+            forbids_nul: !export.problem.binary,
         };
+        for validator in &export.problem.validators {
+            let (role, file) = (JuryRole::Validator, &validator.program);
+            found.asks_for_number |= mentions(export, role, file, &[NUMBER])?;
+        }
+        for case in &plan.cases {
+            found.forbids_nul = found.forbids_nul && !case.input.to_vec()?.contains(&0);
+        }
         for test in &export.problem.tests {
             let variant = found.variant_for(&test.setup)?;
             found.variant_of.push(variant);
@@ -63,8 +80,8 @@ impl<'a> Validation<'a> {
         for ValidatorCall { call, valid_exits, .. } in calls {
             let launch = self.programs.add(self.export, JuryRole::Validator, &call.program)?;
             let variables = setup.only_validator.iter().flat_map(|only| &only.environment);
-            // Few validators read the test's number, and it would make a variant of each test.
-            let variables = variables.filter(|(name, _)| *name != "TM_TESTCASE");
+            // The test's number makes a variant of each test.
+            let variables = variables.filter(|(name, _)| *name != NUMBER || self.asks_for_number);
             let variables = variables.map(|(name, value)| format!("{name}={}", quoted(value)));
             let arguments = call.arguments.iter().map(|it| quoted(it));
             let command =
@@ -81,7 +98,7 @@ impl<'a> Validation<'a> {
 
     /// `None` if there is no validator. Where it is not told the variant, an input must pass one of them.
     pub fn program(self) -> Option<Bundle> {
-        let Self { export, programs, variants, variant_of } = self;
+        let Self { export, programs, variants, variant_of, forbids_nul, .. } = self;
         let mut run = format!("variant=\n{VARIANT}");
         let (mut start, mut valid, mut invalid) =
             (START.replace("FILE", OnlyValidator::FILE), 42, 43);
@@ -91,6 +108,11 @@ impl<'a> Validation<'a> {
                 "exec < \"$1\"\nset -- {each}\neval \"variant=\\${{$((${{TM_TESTCASE:-$#}} + 1))}}\"\n"
             );
             (valid, invalid) = (0, 1);
+        }
+        if forbids_nul {
+            start += &NO_NUL
+                .replace("FILE", OnlyValidator::FILE)
+                .replace("INVALID", &invalid.to_string());
         }
         for (index, command) in variants.iter().enumerate() {
             start += &format!(

@@ -1,4 +1,4 @@
-//! Where the links of another judge's package may lead. It comes from a stranger, and what a compiler
+//! Where the links and includes of another judge's package may lead. It comes from a stranger, and what a compiler
 //! reads may be quoted, so only what contests really share is within reach.
 
 use std::ffi::OsStr;
@@ -9,6 +9,8 @@ use judge_model::Diagnostic;
 use crate::{Blob, resolved};
 
 const VERSION_CONTROL: &str = ".git .hg .svn .jj";
+/// Where git-annex keeps large files, such as tests.
+const ANNEX: &str = ".git/annex/objects";
 /// For a copy of a repository that came without its history.
 const CONTEST_FILES: &str =
     "contest.yaml problems.yaml judge.toml .gitignore .gitattributes .github";
@@ -62,8 +64,17 @@ impl Reach {
     /// `path` must exist.
     pub fn admit(&self, path: &Path) -> Result<(), Diagnostic> {
         let real = real(path)?;
-        if real.starts_with(&self.package) {
-            return Ok(());
+        if let Ok(inner) = real.strip_prefix(&self.package) {
+            // A format may name a hidden file, such as `.timelimit`. But a clone's own files are not the package's.
+            let is_secret = |name: &OsStr| {
+                is_hidden(name)
+                    && (is_among(name, VERSION_CONTROL) || path.iter().all(|own| own != name))
+            };
+            let message = "leads to a hidden file, and is refused";
+            return match inner.iter().any(is_secret) && !inner.starts_with(ANNEX) {
+                true => Err(Diagnostic::error(message).in_file(path)),
+                false => Ok(()),
+            };
         }
         self.obstacle(&real).map_or(Ok(()), |what| Err(refusal(path, what)))
     }
@@ -102,7 +113,7 @@ impl Reach {
                 None => is_script(),
             }
         };
-        if inner.iter().any(|name| name.as_encoded_bytes().starts_with(b".")) {
+        if inner.iter().any(is_hidden) {
             Some("to a hidden file")
         } else if steps.any(is_private) {
             Some("to a submission, or to the data or solutions of another problem")
@@ -118,6 +129,10 @@ fn real(path: &Path) -> Result<PathBuf, Diagnostic> {
 
 fn refusal(path: &Path, what: &str) -> Diagnostic {
     Diagnostic::error(format!("leads outside the package, {what}, and is refused")).in_file(path)
+}
+
+fn is_hidden(name: &OsStr) -> bool {
+    name.as_encoded_bytes().starts_with(b".")
 }
 
 fn has_any(folder: &Path, names: &str) -> bool {

@@ -5,7 +5,7 @@ use std::path::Path;
 use crate::package::Package;
 
 /// Each with its family. Where a package has a program in several, the first is taken.
-pub const SOURCE_EXTENSIONS: [(&str, &str); 13] = [
+pub const SOURCE_EXTENSIONS: [(&str, &str); 18] = [
     ("cpp", "cpp"),
     ("cc", "cpp"),
     ("cxx", "cpp"),
@@ -19,6 +19,11 @@ pub const SOURCE_EXTENSIONS: [(&str, &str); 13] = [
     ("go", "go"),
     ("kt", "kotlin"),
     ("js", "javascript"),
+    ("cs", "csharp"),
+    ("ts", "typescript"),
+    ("rb", "ruby"),
+    ("php", "php"),
+    ("hs", "haskell"),
 ];
 
 pub fn family_of(path: &Path) -> Option<&'static str> {
@@ -30,6 +35,7 @@ pub fn family_of(path: &Path) -> Option<&'static str> {
 pub fn refuse_languages(package: &mut Package, closed: &[&str], feature: &str, file: &Path) {
     let mut open: Vec<_> = SOURCE_EXTENSIONS.iter().map(|(_, family)| family.to_string()).collect();
     open.dedup();
+    open.extend(["bash", "sql"].map(String::from));
     open.retain(|family| !closed.contains(&family.as_str()));
     package.problem.building.allowed_languages = Some(open);
     let closed = closed.join(" and ");

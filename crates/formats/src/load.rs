@@ -9,7 +9,7 @@ use judge_model::{Diagnostic, NamedPath, Problem, RECORD_FILE, UnitCase};
 use walkdir::WalkDir;
 
 use crate::bounds::MAX_TESTS;
-use crate::package::Package;
+use crate::package::{Package, unpacked_top};
 use crate::pairs::{DATA, PROBLEM_FILE};
 use crate::unused::Survey;
 use crate::{Result, archive, cms, dmoj, fps, hydro, kattis, members, native, polygon, unused};
@@ -94,7 +94,7 @@ fn load_at(
     };
     let named = NamedPath { path: root.clone(), name: name_of(root) };
     let reach = if is_archive {
-        Reach::within(&unpacked_top(root, cache))
+        Reach::within(unpacked_top(root, cache).as_ref().unwrap_or(root))
     } else {
         Reach::around(root, home)
     };
@@ -114,12 +114,6 @@ fn load_at(
         None => return native::load(&named, cases, package.warnings),
     }
     package.finish()
-}
-
-/// The folder of the whole archive that this path was unpacked from.
-fn unpacked_top(path: &Path, cache: &Cache) -> PathBuf {
-    let depth = cache.place_in_package(path).map_or(0, |inner| inner.components().count());
-    path.ancestors().nth(depth).unwrap_or(path).to_owned()
 }
 
 /// Where an edit can change what [`load`] gives, besides the problem's own list of files: its settings,

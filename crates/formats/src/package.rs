@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use judge_cache::Cache;
 use judge_files::{Blob, Key, Reach, files_below, read_text};
-use judge_model::{ByteSize, Diagnostic, FileKind, Group, Problem, Rule, Test};
+use judge_model::{ByteSize, Confinement, Diagnostic, FileKind, Group, Problem, Rule, Test};
 
 use crate::bounds::{Budget, MAX_TESTS};
 use crate::yaml::{self, Value};
@@ -78,9 +78,9 @@ impl Package<'_> {
         self.root.join(relative).symlink_metadata().is_ok()
     }
 
-    /// A settings file, without a byte order mark or CRLF.
+    /// A settings file, without a byte order mark or CR.
     pub fn text(&self, relative: impl AsRef<Path>) -> Result<String> {
-        read_text(&self.existing(relative)?, SETTINGS_LIMIT)
+        Ok(read_text(&self.existing(relative)?, SETTINGS_LIMIT)?.replace('\r', "\n"))
     }
 
     /// A map, or nothing.
@@ -100,9 +100,7 @@ impl Package<'_> {
     pub fn finish(mut self) -> Result<Problem> {
         let mut problem = std::mem::take(&mut self.problem);
         (problem.folder, problem.is_imported) = (self.root.into(), true);
-        // The links of an archive were checked as it was unpacked.
-        problem.building.package =
-            self.cache.place_in_package(self.root).is_none().then(|| self.root.to_owned());
+
         let present = problem.files().into_iter().filter(|(kind, _)| *kind != FileKind::Absent);
         let mut paths = BTreeMap::new();
         for (kind, file) in present {
@@ -113,15 +111,31 @@ impl Package<'_> {
             None if is_data => self.reach.admit_data(path),
             None => self.reach.admit(path),
         };
+        let mut confinement = Confinement::default();
+        match unpacked_top(self.root, self.cache) {
+            Some(top) => _ = confinement.unpacked.insert(top),
+            None => confinement.folder = Some(self.root.into()),
+        }
         for (path, is_data) in paths {
             confine(path, is_data)?;
+            if !is_data {
+                confinement.unpacked.extend(unpacked_top(path, self.cache));
+                confinement.programs.insert(path.clone());
+            }
             if path.is_dir() {
                 let files = files_below(path, true, MAX_TESTS)?;
                 files.iter().try_for_each(|file| confine(&path.join(file), is_data))?;
             }
         }
+        problem.building.confinement = confinement;
         Ok(problem)
     }
+}
+
+/// The folder of the whole archive that this path was unpacked from, if it lies in the cache.
+pub fn unpacked_top(path: &Path, cache: &Cache) -> Option<PathBuf> {
+    let depth = cache.place_in_package(path)?.components().count();
+    path.ancestors().nth(depth).map(Into::into)
 }
 
 /// For what would change a verdict and is not supported. `feature` is a noun phrase.

@@ -13,7 +13,16 @@ const MAX_FILES: usize = 1000;
 /// As Polygon and task-maker name them, and their codes.
 const LANGUAGES: &str = "english:en russian:ru italian:it chinese:zh french:fr german:de spanish:es \
     portuguese:pt polish:pl ukrainian:uk romanian:ro hungarian:hu japanese:ja korean:ko \
-    vietnamese:vi persian:fa arabic:ar turkish:tr";
+    vietnamese:vi persian:fa arabic:ar turkish:tr albanian:sq armenian:hy azerbaijani:az \
+    belarusian:be bengali:bn bosnian:bs bulgarian:bg catalan:ca croatian:hr czech:cs danish:da \
+    dutch:nl estonian:et finnish:fi georgian:ka greek:el hebrew:he hindi:hi icelandic:is \
+    indonesian:id kazakh:kk kyrgyz:ky latvian:lv lithuanian:lt macedonian:mk malay:ms mongolian:mn \
+    norwegian:no serbian:sr slovak:sk slovenian:sl swedish:sv tajik:tg thai:th turkmen:tk uzbek:uz";
+/// What the package format shows in place of a sample's own files.
+const SHOWN_ENDINGS: [&str; 5] =
+    ["interaction", "in.statement", "ans.statement", "in.download", "ans.download"];
+/// The parts of a package that nothing here reads.
+const UNREAD: &str = "answer_validators input_visualizer output_visualizer solution";
 const POLYGON_SECTIONS: [(&str, &str); 6] = [
     ("legend", ""),
     ("input", "Input"),
@@ -33,12 +42,19 @@ pub enum Form {
     Pdf,
 }
 
+#[derive(Default)]
 pub struct Statement {
     /// By language code. One that names no language is taken to be in English.
     pub texts: BTreeMap<(String, Form), Blob>,
     /// Pictures and the like, by the names that the texts know them by.
     pub figures: BTreeMap<PathBuf, Blob>,
     pub attachments: BTreeMap<PathBuf, Blob>,
+    /// By language code, where they are stated so.
+    pub titles: BTreeMap<String, String>,
+    /// By the sample's name and the file's ending.
+    pub shown_samples: BTreeMap<(String, &'static str), Blob>,
+    /// Folders that are passed over.
+    pub unread: Vec<String>,
     /// Whose it is, under the keys of problem.yaml.
     pub credits: BTreeMap<&'static str, serde_json::Value>,
     folder: PathBuf,
@@ -48,10 +64,9 @@ pub struct Statement {
 impl Statement {
     pub fn of(problem: &Problem, home: Option<&Path>) -> Result<Self> {
         let folder = problem.folder.path.clone();
-        let reach = problem.building.package.as_ref().map(|top| Reach::around(top, home));
-        let (texts, figures, attachments, credits) = Default::default();
-        let mut found =
-            Self { texts, figures, attachments, credits, folder: folder.clone(), reach };
+        let package = problem.building.confinement.folder.as_ref();
+        let reach = package.map(|top| Reach::around(top, home));
+        let mut found = Self { folder: folder.clone(), reach, ..Self::default() };
         if let Some(text) = problem.inline_statement.as_ref().filter(|text| !text.is_empty()) {
             found.texts.insert(("en".into(), Form::Markdown), text.as_bytes().to_vec().into());
         }
@@ -71,8 +86,26 @@ impl Statement {
         {
             found.attachments.insert(name, found.open(&path)?);
         }
+        for (name, path) in files_in(&folder.join("data/sample"))? {
+            let name = name.file_name().unwrap_or_default().to_string_lossy();
+            for ending in SHOWN_ENDINGS {
+                if let Some(stem) = name.strip_suffix(ending).and_then(|it| it.strip_suffix('.')) {
+                    let blob = found.open(&path)?.into_text();
+                    found.shown_samples.insert((stem.into(), ending), blob);
+                }
+            }
+        }
+        for name in UNREAD.split(' ').filter(|_| folder.join("problem.yaml").is_file()) {
+            found
+                .unread
+                .extend((!listed(&folder.join(name))?.is_empty()).then(|| format!("{name}/")));
+        }
         if let Some(about) = found.beside("problem.yaml".as_ref())? {
             let about = yaml::parse(&text_of(&about)).unwrap_or_default();
+            let names = about.get("name").into_iter().flat_map(|names| names.entries());
+            found
+                .titles
+                .extend(names.filter_map(|(code, it)| Some((code.into(), it.text()?.into()))));
             found.credits.extend(
                 CREDIT_KEYS.iter().filter_map(|key| Some((*key, about.get(key)?.to_json()))),
             );
@@ -114,7 +147,12 @@ impl Statement {
         };
         let blob = self.open(path)?;
         let blob = if form == Form::Pdf { blob } else { text_of(&blob).into_bytes().into() };
-        self.texts.entry((language.replace('_', "-"), form)).or_insert(blob);
+        let language = language.replace('_', "-");
+        if form == Form::Latex {
+            self.titles
+                .extend(plain_title(&text_of(&blob)).map(|it| (language.clone(), it.into())));
+        }
+        self.texts.entry((language, form)).or_insert(blob);
         Ok(true)
     }
 
@@ -135,7 +173,11 @@ impl Statement {
         ]
         .concat()
         {
-            let Some(code) = language(&folder) else { continue };
+            let Some(code) = language(&folder) else {
+                let name = folder.file_name().unwrap_or_default().display();
+                self.unread.extend(folder.is_dir().then(|| format!("the statement in `{name}`")));
+                continue;
+            };
             let read = |name: String| {
                 let path = Some(folder.join(name)).filter(|path| path.is_file());
                 path.map(|path| self.open(&path).map(|blob| text_of(&blob))).transpose()
@@ -143,6 +185,7 @@ impl Statement {
             let properties = read("problem-properties.json".into())?.unwrap_or_default();
             let properties: serde_json::Value =
                 serde_json::from_str(&properties).unwrap_or_default();
+            let title = read("name.tex".into())?.or(properties["name"].as_str().map(Into::into));
             let mut text = String::new();
             for (name, heading) in POLYGON_SECTIONS {
                 let part = read(format!("{name}.tex"))?
@@ -156,6 +199,7 @@ impl Statement {
                     text += &format!("{heading}{}\n\n", part.trim());
                 }
             }
+            self.titles.extend(title.map(|title| (code.into(), title.trim().into())));
             for (name, path) in files_in(&folder)? {
                 if name.extension().is_some_and(|it| {
                     ["png", "jpg", "jpeg", "eps", "pdf"].iter().any(|known| it == *known)
@@ -164,13 +208,42 @@ impl Statement {
                 }
             }
             if !text.is_empty() {
-                // Polygon's own style defines `\t`.
-                let text = text.replace("\\t{", "\\texttt{").replace("$$$", "$");
+                let text = without_polygon_style(&text);
                 self.texts.insert((code.into(), Form::Latex), text.into_bytes().into());
             }
         }
         Ok(())
     }
+}
+
+/// So that it needs neither Polygon's style nor its older engine.
+fn without_polygon_style(text: &str) -> String {
+    const COMMANDS: [(&str, &str); 2] = [
+        ("\\epigraph", "[2]{\\begin{flushright}#1\\par #2\\end{flushright}}"),
+        ("\\multirow", "[3]{#3}"),
+    ];
+    const PICTURE: &str = "\\includegraphics[";
+    let used = COMMANDS.iter().filter(|(name, _)| text.contains(name));
+    let mut plain: String =
+        used.map(|(name, body)| format!("\\providecommand{{{name}}}{body}\n")).collect();
+    let text = text.replace("\\t{", "\\texttt{").replace("$$$", "$");
+    let mut pieces = text.split(PICTURE);
+    plain.extend(pieces.next());
+    for piece in pieces {
+        let (options, rest) = piece.split_once(']').unwrap_or((piece, ""));
+        // A picture's own size, which newer engines read from it and refuse to be told.
+        let is_size = |option: &&str| ["nat", "bb"].iter().any(|it| option.trim().starts_with(it));
+        let options: Vec<_> = options.split(',').filter(|option| !is_size(option)).collect();
+        plain += &format!("{PICTURE}{}]{rest}", options.join(","));
+    }
+    plain
+}
+
+/// The argument of `\problemname`, if it has no markup.
+fn plain_title(latex: &str) -> Option<&str> {
+    let title = latex.lines().find_map(|line| line.trim().strip_prefix("\\problemname{"))?;
+    let title = title.split_once('}')?.0.trim();
+    (!title.is_empty() && !title.contains(['\\', '$', '{', '~'])).then_some(title)
 }
 
 fn code_of(language: &str) -> Option<&'static str> {
@@ -193,4 +266,16 @@ fn files_in(folder: &Path) -> Result<Vec<(PathBuf, PathBuf)>, Diagnostic> {
         .map(|name| (name.clone(), folder.join(name)))
         .filter(|(_, path)| path.is_file())
         .collect())
+}
+
+#[test]
+fn a_polygon_statement_loses_what_only_polygon_can_typeset() {
+    let text = r"\t{a} $$$n$$$ \includegraphics[width=8cm, natwidth=3,bb=0 0 1 1]{a.png} [b]";
+    assert_eq!(
+        without_polygon_style(text),
+        r"\texttt{a} $n$ \includegraphics[width=8cm]{a.png} [b]"
+    );
+    assert!(
+        without_polygon_style(r"\epigraph{a}{b}").starts_with(r"\providecommand{\epigraph}[2]")
+    );
 }

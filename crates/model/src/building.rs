@@ -47,8 +47,18 @@ pub struct Building {
     pub surroundings: BTreeMap<String, [String; 2]>,
     /// For the jury's programs that may also read the files of the whole problem.
     pub task_data: BTreeMap<PathBuf, TaskData>,
-    /// The folder of another judge's package, whose links are not trusted.
-    pub package: Option<PathBuf>,
+    pub confinement: Confinement,
+}
+
+/// Another judge's package comes from a stranger, so its links and includes are not trusted.
+#[derive(Clone, Debug, Default)]
+pub struct Confinement {
+    /// The package, unless it was an archive.
+    pub folder: Option<PathBuf>,
+    /// The folders in the cache that hold files of it.
+    pub unpacked: BTreeSet<PathBuf>,
+    /// The programs that came with it.
+    pub programs: BTreeSet<PathBuf>,
 }
 
 /// A program finds the files in `folder` that its source names, or that are among `names`.

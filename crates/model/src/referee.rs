@@ -63,8 +63,10 @@ pub enum DmojKind {
     Testlib,
     Coci,
     Peg,
-    /// judge's own script, which calls a Python module.
-    Module,
+    /// judge's own script, which calls a Python module. That may ask for the solution's time and memory.
+    Module {
+        asks_for_usage: bool,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use judge_build::{Builder, Program};
 use judge_files::Blob;
 use judge_model::{
-    ANSWER, DmojKind, HydroKind, INPUT, OUTPUT, Pipes, Points, Protocol, Referee, Setup,
+    ANSWER, DmojKind, HydroKind, INPUT, OUTPUT, Pipes, Points, Protocol, Referee, Setup, Usage,
 };
 use judge_sandbox::RunSpec;
 
@@ -33,12 +33,15 @@ pub struct CheckerInput {
     pub setup: Arc<Setup>,
     /// In the second of two runs, the input of the first.
     pub first_input: Option<Blob>,
+    /// Of the run that gave the output, if one did.
+    pub usage: Usage,
 }
 
 impl CheckerInput {
     pub fn new(input: &Blob, answer: &Blob, setup: &Arc<Setup>) -> Self {
         let (input, answer) = (input.clone(), answer.clone());
-        Self { input, answer, feedback: Vec::new(), setup: setup.clone(), first_input: None }
+        let (feedback, first_input, usage) = Default::default();
+        Self { input, answer, feedback, setup: setup.clone(), first_input, usage }
     }
 }
 
@@ -78,6 +81,12 @@ pub fn checker_spec(
     let as_at_first = own_input.map(|input| CheckerInput { input, ..shown.clone() });
     let shown = as_at_first.as_ref().unwrap_or(shown);
     let mut spec = spec_with(referee, program, arguments, shown, builder);
+    if let Protocol::Dmoj { kind: DmojKind::Module { asks_for_usage: true }, .. } = referee.protocol
+    {
+        let Usage { cpu, wall, memory } = shown.usage;
+        let usage = format!("{} {} {}", cpu.as_secs_f64(), wall.as_secs_f64(), memory.0 >> 10);
+        spec.environment.push(("JUDGE_USAGE".into(), usage.into()));
+    }
     match referee.protocol {
         Protocol::Kattis | Hydro(Kattis) => spec.stdin = output.clone(),
         Hydro(Syzoj) => spec.files.push((SYZOJ_OUTPUT.into(), output.clone())),

@@ -19,8 +19,8 @@ pub fn read(
     let after =
         |opening: &'static str| stderr.lines().filter_map(move |it| it.strip_prefix(opening));
     let share = match (kind, code) {
-        (Module, 0) => return of_module(feedback),
-        (Module, _) => return Err(ProtocolError::Rule("failed")),
+        (Module { .. }, 0) => return of_module(feedback),
+        (Module { .. }, _) => return Err(ProtocolError::Rule("failed")),
         (Peg, 0 | 1) if peg_share(feedback).is_some() => peg_share(feedback),
         (_, 0) => Some(1.0),
         (_, 1) | (Testlib | Coci, 2) => return Ok(Ruling::rejected(Verdict::Wa, message)),

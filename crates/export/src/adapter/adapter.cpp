@@ -12,10 +12,6 @@
 
 namespace {
 
-// In the feedback folder, which lasts from one pass to the next.
-const Text FIRST_INPUT = "feedback/first-input";
-const Text NEXT_PASS = "feedback/nextpass.in";
-
 void link_data(const Text &folder) {
     DIR *listing = folder.empty() ? nullptr : opendir(folder.c_str());
     if (!listing) return;
@@ -57,10 +53,10 @@ Ruling judge(const Settings &settings, int from_solution, int to_solution) {
     const Text interactor = settings.text("interactor"), checker = settings.text("checker");
     if (!interactor.empty()) {
         link_data(settings.text("interactor-data"));
-        if (interactor == "dmoj") setenv("PYTHONUNBUFFERED", "1", 1);
+        if (starts_with(interactor, "dmoj-")) setenv("PYTHONUNBUFFERED", "1", 1);
         const Texts words = settings.all("interactor-word");
         const int code = interactor == "manager" ? run_manager(words, from_solution, to_solution) : run(words, from_solution, to_solution);
-        const Ruling ruling = read_ruling(settings, interactor, code);
+        const Ruling ruling = read_ruling(settings, "interactor", code);
         if (!ruling.is_accepted || asks_for_second_run(interactor, "output") || exists(NEXT_PASS)) return ruling;
         if (checker.empty() && !settings.has("compare")) return ruling;
         if (!exists("output")) write_file("output", "");
@@ -69,7 +65,7 @@ Ruling judge(const Settings &settings, int from_solution, int to_solution) {
     if (checker.empty()) return compare(settings, read_file("answer"), read_file("output"));
     link_data(settings.text("checker-data"));
     const int input = open_file(checker == "kattis" ? "output" : "/dev/null", O_RDONLY);
-    const Ruling ruling = read_ruling(settings, checker, run(settings.all("checker-word"), input, create_file("stdout")));
+    const Ruling ruling = read_ruling(settings, "checker", run(settings.all("checker-word"), input, create_file("stdout")));
     if (ruling.is_accepted) asks_for_second_run(checker, "stdout");
     return ruling;
 }
@@ -99,13 +95,14 @@ int as_validator(const Texts &given, const Settings &settings) {
     const Ruling ruling = checked(settings, judge(settings, 0, 1));
     if (!ruling.message.empty()) write_file("feedback/judgemessage.txt", ruling.message);
     const bool is_scored = settings.has("share") || settings.has("points") || settings.has("given") || settings.has("lenient");
+    if (!ruling.is_accepted && exists(NEXT_PASS)) throw Fault("another pass was asked for without accepting this one");
     if (!ruling.is_accepted && !(is_scored && ruling.credit > 0)) return 43;
     if (exists(NEXT_PASS)) return 42;
     const double credit = ruling.has_points ? 1 : ruling.credit;
     if (settings.has("share") && credit < 1) write_file("feedback/score_multiplier.txt", shown(credit));
     if (settings.has("points")) write_file("feedback/score.txt", shown(credit * settings.number("points")));
     if (settings.has("whole")) write_file("feedback/score.txt", settings.text("whole") + "\n");
-    if (settings.has("given")) write_file("feedback/score.txt", shown(ruling.has_points ? ruling.credit : 0));
+    if (settings.has("given")) write_file("feedback/score.txt", shown(ruling.credit * (ruling.has_points ? 1 : settings.number("full"))));
     return 42;
 }
 

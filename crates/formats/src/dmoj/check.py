@@ -1,6 +1,7 @@
 """Calls the `check` of a DMOJ checker module, which lies beside this script.
 
 Arguments: the input, the output, the answer, and further keywords as JSON.
+JUDGE_USAGE may hold the solution's CPU time and elapsed time in seconds, and its memory in KiB.
 Prints whether it passed and its share of the points, and then the feedback.
 """
 
@@ -14,7 +15,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, NoReturn
 
-UNKNOWN = ["submission_source", "submission_language", "execution_time", "problem_id", "case", "result"]
+UNKNOWN = ["submission_source", "submission_language", "execution_time", "problem_id", "case", "case_position", "batch"]
 
 
 def unsupported(what: str) -> NoReturn:
@@ -41,6 +42,21 @@ class CheckerResult:
         self.points = points
         self.feedback = feedback
         self.extended_feedback = extended_feedback
+
+
+class Result:
+    """Of a run that ended well, since no other is checked."""
+
+    AC = result_flag = 0
+
+    def __init__(self, output: bytes) -> None:
+        self.proc_output = output
+        if usage := os.environ.get("JUDGE_USAGE"):
+            cpu, wall, memory = usage.split()
+            self.execution_time, self.wall_clock_time, self.max_memory = float(cpu), float(wall), int(memory)
+
+    def __getattr__(self, name: str) -> NoReturn:
+        unsupported(f"`result.{name}`")
 
 
 class InternalError(Exception):
@@ -78,14 +94,17 @@ def provide(name: str, **members: object) -> ModuleType:
 def main() -> None:
     provide(
         "dmoj",
-        result=provide("dmoj.result", CheckerResult=CheckerResult, Result=object),
+        result=provide("dmoj.result", CheckerResult=CheckerResult, Result=Result),
         error=provide("dmoj.error", InternalError=InternalError),
         utils=provide("dmoj.utils", unicode=provide("dmoj.utils.unicode", utf8bytes=utf8bytes, utf8text=utf8text)),
         checkers=provide("dmoj.checkers", standard=provide("dmoj.checkers.standard", check=standard)),
     )
     given, output, answer = (Path(name).read_bytes() for name in sys.argv[1:4])
     keywords: dict[str, Any] = {name: unknown(name) for name in UNKNOWN}
-    keywords.update(json.loads(sys.argv[4]), judge_input=given)
+    run = Result(output)
+    if "JUDGE_USAGE" in os.environ:
+        keywords["execution_time"] = run.execution_time
+    keywords.update(json.loads(sys.argv[4]), judge_input=given, result=run)
     full = keywords["point_value"]
 
     ruling = os.fdopen(os.dup(1), "w", encoding="utf-8", errors="replace")

@@ -10,7 +10,7 @@ use judge_model::{
 
 use super::cases::Case;
 use super::data::Data;
-use super::module;
+use super::module::Module;
 use crate::Result;
 use crate::languages::{SOURCE_EXTENSIONS, family_of};
 use crate::node::Node;
@@ -24,6 +24,7 @@ const UNBUFFER: &str = "\n#include <stdio.h>\n\
 pub struct Programs {
     /// By the place in `init.yml` that describes them, since many cases share one.
     prepared: HashMap<String, PathBuf>,
+    modules: HashMap<String, Module>,
     interactor_arguments: Vec<String>,
     pub counts_lines: bool,
 }
@@ -79,16 +80,12 @@ impl Programs {
         };
         let name = checker.itself_or("name")?;
         if name.text()?.contains('.') {
-            if !self.prepared.contains_key(&name.place) {
-                self.prepared.insert(name.place.clone(), module::program(package, &name)?);
+            if !self.modules.contains_key(&name.place) {
+                self.modules.insert(name.place.clone(), Module::read(package, &name)?);
             }
-            let program = self.prepared[&name.place].clone().into();
-            let protocol = Protocol::Dmoj { kind: DmojKind::Module, unbuffers_solution: false };
-            let referee = Referee { program, protocol, points: Points::OutOf(1.0) };
-            return Ok(with(
-                Some(Check::Checker(referee)),
-                module::arguments(package, &checker, case),
-            ));
+            let module = &self.modules[&name.place];
+            let arguments = module.arguments(package, &checker, case);
+            return Ok(with(Some(Check::Checker(module.referee())), arguments));
         }
         if name.text()? != "bridged" {
             let rule = built_in(&name, checker.get("args"))?;

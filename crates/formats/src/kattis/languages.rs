@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use super::paths::extension;
+use crate::languages::family_of;
 
 /// judge's name for a language. A code that it does not know stays, as judge.toml may define it.
 pub fn own_name(code: &str) -> String {
@@ -11,8 +12,7 @@ pub fn own_name(code: &str) -> String {
 
 /// In a language that is built in.
 pub fn is_source(path: &Path) -> bool {
-    const EXTENSIONS: &str = "c C cc cpp cxx c++ go java js kt pas py py3 rs";
-    EXTENSIONS.split(' ').any(|known| known == extension(path))
+    family_of(path).is_some() || extension(path) == "py3"
 }
 
 /// A header, a note or what BAPCtools sets aside, which may lie among programs without being one.

@@ -56,7 +56,7 @@ pub fn load(package: &mut Package) -> Result<()> {
     } else if config.is_scoring
         && (submissions.has_score_tags || scoring::is_for_domjudge(package, &data))
     {
-        scoring::of_domjudge(package, &data, referee.is_some())?
+        scoring::of_domjudge(package, &config, &data, referee.is_some())?
     } else {
         scoring::legacy(package, &config, &data, referee.is_some())?
     });

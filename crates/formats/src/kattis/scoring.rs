@@ -100,8 +100,13 @@ pub fn is_for_domjudge(package: &Package, data: &Data) -> bool {
 }
 
 /// DOMjudge reads the same keys its own way: none is inherited, the first failure is the verdict, and
-/// `accept_score` is what a whole group earns.
-pub fn of_domjudge(package: &mut Package, data: &Data, has_referee: bool) -> Result<Tree> {
+/// `accept_score` is what a whole group earns unless the validator gives scores.
+pub fn of_domjudge(
+    package: &mut Package,
+    config: &Config,
+    data: &Data,
+    has_referee: bool,
+) -> Result<Tree> {
     let message =
         "has @EXPECTED_SCORE@ tags, so groups are scored as DOMjudge does, not as Kattis does";
     if !package.has(DOMJUDGE_FILE) {
@@ -119,7 +124,9 @@ pub fn of_domjudge(package: &mut Package, data: &Data, has_referee: bool) -> Res
         let stated = aggregation(&flags, index == ROOT, settings, package);
         let is_leaf = data.folders.iter().all(|other| other.parent != Some(index));
         let (score, worth) = match settings.number("accept_score", 0.0..=LARGEST_SCORE)? {
-            Some(points) if is_leaf => (ScoreRule::AllOrNothing(points), Worth::Nothing),
+            Some(points) if is_leaf && !config.needs_score => {
+                (ScoreRule::AllOrNothing(points), Worth::Nothing)
+            }
             _ if is_unscored || !has_referee => (stated.score, Worth::Nothing),
             _ => (stated.score, Worth::Given),
         };
