@@ -10,7 +10,7 @@ use judge_class::{DECISIONS_FILE, Enrolment, ProblemPlace, Standing};
 use judge_engine::{Graded, JudgeService, PrepareError, Submission, in_order, stated_summary};
 use judge_model::{
     Accounting, ContestantTotal, Diagnostic, Isolation, Moment, NotGraded, Partial, Policy,
-    ProblemSummary, Report, Verdict,
+    ProblemSummary, Report, Round, Verdict,
 };
 
 use crate::console::Console;
@@ -131,9 +131,11 @@ impl Grading<'_> {
                 "without --round, no due time or points of a round apply; judge.toml has {}",
                 rounds.join(", ")
             );
-            match arguments.uploads.files().next() {
-                Some(_) => return Err(Diagnostic::error(message)),
-                None => console.report(Diagnostic::warning(message)),
+            let has_terms = |it: &Round| it.due.is_some() || !it.points.is_empty();
+            if arguments.uploads.files().next().is_some() {
+                return Err(Diagnostic::error(message));
+            } else if workspace.config.rounds.iter().any(|it| has_terms(&it.round)) {
+                console.report(Diagnostic::warning(message));
             }
         }
         let enrolled = |name: &String| {
@@ -149,6 +151,7 @@ impl Grading<'_> {
             problems: self.summaries(&[]),
             contestants: intake.contestants.iter().map(enrolled).collect(),
             not_graded: self.not_graded.to_vec(),
+            adjustments: intake.adjustments.clone(),
             ..Report::new(Isolation::None, Accounting::ProcessTree)
         };
         console.report_all(rules::adjust(&mut report, workspace, roster.as_ref())?);
@@ -191,8 +194,10 @@ impl Grading<'_> {
         let label = |path: &Path| session.workspace.label(path);
         let labels = Vec::from_iter(intake.submissions.iter().map(|it| label(&it.shown)));
         let jobs = intake.submissions.iter().zip(&labels).map(|(found, name)| {
-            let (contestant, language) =
-                (Some(found.contestant.clone()), arguments.intake.language.clone());
+            let (contestant, language) = (
+                Some(found.contestant.clone()),
+                arguments.intake.language.clone().or(found.language.clone()),
+            );
             let submission = Submission {
                 source: found.source.clone(),
                 label: name.clone(),

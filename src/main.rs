@@ -28,6 +28,7 @@ mod scaffold;
 mod serve;
 mod session;
 mod signals;
+mod site;
 mod stress;
 mod test;
 mod uploads;
@@ -74,8 +75,12 @@ enum Command {
     Report(report::Arguments),
     /// Grade JSON Lines of jobs, and print JSON Lines of results
     Batch(batch::Arguments),
-    /// Grade jobs over HTTP, also for the clients of Judge0 and SandboxFusion
+    /// Run homework and contests in the browser, and grade jobs over HTTP
     Serve(serve::Arguments),
+    /// Make logins for those on the roster who have none
+    Accounts(site::AccountsArguments),
+    /// Copy a server's data, also while it runs
+    Backup(site::BackupArguments),
     /// Take jobs from a queue, and grade them
     #[cfg(feature = "queue")]
     Worker(worker::Arguments),
@@ -83,6 +88,8 @@ enum Command {
     Gen(generate::Arguments),
     /// Audit a problem: validators, references, expected verdicts, time limit
     Verify(verify::Arguments),
+    /// Write a problem's statement, with its limits and samples, as one page
+    Statement(site::StatementArguments),
     /// Write problems as packages for Kattis, DOMjudge or CMS
     Export(export::Arguments),
     /// Find an input that breaks a solution, and shrink it
@@ -134,9 +141,11 @@ fn refuse_stray_url() -> Result<(), clap::Error> {
 
 fn run(arguments: Arguments) -> Exit {
     environment::start_logging(match arguments.command {
-        Command::Serve(_) if arguments.output.quiet => Some("judge_server=warn"),
-        Command::Serve(_) if arguments.output.verbose => Some("judge_server=debug"),
-        Command::Serve(_) => Some("judge_server=info"),
+        Command::Serve(_) if arguments.output.quiet => Some("judge_server=warn,judge_site=warn"),
+        Command::Serve(_) if arguments.output.verbose => {
+            Some("judge_server=debug,judge_site=debug")
+        }
+        Command::Serve(_) => Some("judge_server=info,judge_site=info"),
         _ => None,
     });
     let console = Console::new(&arguments.output);
@@ -149,6 +158,9 @@ fn run(arguments: Arguments) -> Exit {
         Command::Report(arguments) => report::run(&arguments, &console),
         Command::Batch(arguments) => batch::run(&arguments, &console),
         Command::Serve(arguments) => serve::run(&arguments, &console),
+        Command::Accounts(arguments) => site::accounts(&arguments, &console),
+        Command::Backup(arguments) => site::backup(&arguments, &console),
+        Command::Statement(arguments) => site::statement(&arguments, &console),
         #[cfg(feature = "queue")]
         Command::Worker(arguments) => worker::run(&arguments, &console),
         Command::Gen(arguments) => generate::run(&arguments, &console),

@@ -137,6 +137,7 @@ impl ProblemOptions {
             unanswered: Vec::new(),
             only: self.only.iter().map(|pattern| pattern.written.clone()).collect(),
             invocation: None,
+            trial: None,
         }
     }
 }

@@ -15,7 +15,7 @@ pub fn spare_own_files(reports: &ReportFiles, workspace: &Workspace) -> Result<(
     config.roster.iter().chain(&config.adjustments).try_for_each(|path| reports.spare(path))
 }
 
-/// Replaces the report's adjustments with the workspace's, if it has any. Returns warnings.
+/// Replaces the report's adjustments with the workspace's, if it has any. Those from the site stay. Returns warnings.
 pub fn adjust(
     report: &mut Report,
     workspace: &Workspace,
@@ -23,7 +23,8 @@ pub fn adjust(
 ) -> Result<Vec<Diagnostic>, Diagnostic> {
     let Some(path) = &workspace.config.adjustments else { return Ok(Vec::new()) };
     let (adjustments, warnings) = read_adjustments(path, workspace, roster, report)?;
-    report.adjustments = adjustments;
+    report.adjustments.retain(|it| it.from_site);
+    report.adjustments.extend(adjustments);
     Ok(warnings)
 }
 

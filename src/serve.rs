@@ -7,12 +7,12 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use judge_class::Workspace;
-use judge_engine::{ProblemSource, StoredResults};
+use judge_engine::{Loader, ProblemSource, StoredResults};
 use judge_files::resolved;
-use judge_model::{ByteSize, Diagnostic, Policy, nearest, parse_time};
+use judge_model::{ByteSize, Diagnostic, Policy, counted, nearest, parse_time};
 use judge_report::terminal::escape;
 use judge_server::{
-    Access, Backend, CallbackHost, DataFolder, Limits, Rules, Server, Settings, Signals,
+    Access, Backend, CallbackHost, DataFolder, Extension, Limits, Rules, Server, Settings, Signals,
 };
 use serde_json::json;
 
@@ -29,9 +29,8 @@ pub struct Arguments {
     /// Where to listen: HOST:PORT, or a port on loopback; port 0 picks a free one
     #[arg(long, value_name = "ADDRESS", default_value = "127.0.0.1:2358", value_parser = parse_address)]
     listen: SocketAddr,
-    /// The folder for the store and the token [default: .judge in the workspace, else ~/.local/state/judge]
-    #[arg(long, value_name = "DIR")]
-    data: Option<PathBuf>,
+    #[command(flatten)]
+    data: DataOption,
     /// Serve any program that can connect, for clients that cannot send a token
     #[arg(long)]
     no_token: bool,
@@ -48,6 +47,13 @@ pub struct Arguments {
     #[cfg(feature = "queue")]
     #[command(flatten)]
     queue: crate::queue::QueueOptions,
+}
+
+#[derive(clap::Args)]
+pub struct DataOption {
+    /// The server's folder, for its store and its token [default: .judge in the workspace, else ~/.local/state/judge]
+    #[arg(long, value_name = "DIR")]
+    data: Option<PathBuf>,
 }
 
 #[derive(clap::Args)]
@@ -79,7 +85,7 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Exit, Abort> {
     let mut session = Session::open_endless(console)?;
     // A workspace may ask for less for the sake of its owner's programs. These are strangers'.
     session.workspace.config.sandbox.take_if(|it| matches!(it, Policy::Preferred | Policy::Off));
-    let folder = data_folder(arguments, &session)?;
+    let folder = arguments.data.folder(&session.workspace)?;
     let data = DataFolder::open(&folder)?;
     let (access, token_file) = access(arguments, &session, &data)?;
     let warn = notices::once_each(console);
@@ -101,7 +107,7 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Exit, Abort> {
     };
     let Session { workspace, loader, .. } = session;
     let rules = Rules {
-        languages: loader.languages,
+        languages: loader.languages.clone(),
         defaults: workspace.defaults(),
         find_problem: Box::new(move |id| find_problem(&workspace, id)),
         limits,
@@ -120,11 +126,12 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Exit, Abort> {
         warn,
     })?;
 
+    let (site, rounds) = site(arguments, &server, loader, console)?;
     let url = format!("http://{}", server.address);
     if !server.address.ip().is_loopback() {
         console.report(Diagnostic::warning(match arguments.no_token {
             true => "whoever can reach this address can run programs here",
-            false => "the token and the jobs travel unencrypted; beyond a network of your own, use a TLS proxy",
+            false => "passwords, the token and programs travel unencrypted; beyond a network of your own, use a TLS proxy",
         }));
     }
     console.show(|_| {
@@ -133,28 +140,59 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Exit, Abort> {
             None if arguments.no_token => "It asks for no token.".into(),
             None => format!("The token is ${TOKEN}."),
         };
-        format!("Serving on {url}\n{token} Ctrl-C stops.\n")
+        let site = match rounds {
+            0 => String::new(),
+            _ => format!(
+                "Open it in a browser for {}; `judge accounts` makes the logins.\n",
+                counted(rounds, "round")
+            ),
+        };
+        format!("Serving on {url}\n{site}{token} Ctrl-C stops.\n")
     });
     let absolute = |path: &PathBuf| resolved(path).to_string_lossy().into_owned();
     let (data, token_file) = (absolute(&folder), token_file.as_ref().map(absolute));
     console.document(
         json!({ "url": url, "data": data, "token_file": token_file, "isolation": isolation }),
     );
-    server.run();
+    server.run(site);
     Ok(if signals::interrupt().is_cancelled() { Exit::Interrupted } else { Exit::Success })
 }
 
-fn data_folder(arguments: &Arguments, session: &Session) -> Result<PathBuf, Diagnostic> {
-    let in_workspace = session.workspace.root.as_ref().map(|root| root.join(".judge"));
-    let of_user = || {
-        environment::user_folder(
-            &session.loader.languages.environment,
-            "XDG_STATE_HOME",
-            ".local/state",
-        )
-    };
-    let folder = arguments.data.clone().or(in_workspace).or_else(of_user);
-    folder.ok_or_else(|| Diagnostic::error("there is no home folder for the store; give --data"))
+impl DataOption {
+    pub fn is_given(&self) -> bool {
+        self.data.is_some()
+    }
+
+    pub fn folder(&self, workspace: &Workspace) -> Result<PathBuf, Diagnostic> {
+        let in_workspace = workspace.root.as_ref().map(|root| root.join(".judge"));
+        let of_user =
+            || environment::user_folder(&environment::current(), "XDG_STATE_HOME", ".local/state");
+        let folder = self.data.clone().or(in_workspace).or_else(of_user);
+        folder
+            .ok_or_else(|| Diagnostic::error("there is no home folder for the store; give --data"))
+    }
+}
+
+/// Only in a workspace, and not where any contestant could ask the server for the secret tests.
+fn site(
+    arguments: &Arguments,
+    server: &Server,
+    loader: Loader,
+    console: &Console,
+) -> Result<(Extension, usize), Diagnostic> {
+    let workspace = Workspace::find()?;
+    let rounds = workspace.config.rounds.len();
+    if arguments.no_token && rounds > 0 {
+        let message =
+            "with --no-token anyone can read the secret tests, so the rounds are not served";
+        console.report(Diagnostic::warning(message));
+    }
+    if arguments.no_token || workspace.root.is_none() {
+        return Ok(Default::default());
+    }
+    let (site, faults) = judge_site::start(server.parts(), workspace, loader)?;
+    console.report_all(faults);
+    Ok((site, rounds))
 }
 
 /// With the file that holds the token, if one does.

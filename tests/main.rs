@@ -18,5 +18,6 @@ mod reports;
 mod sandbox;
 mod serving;
 mod shipped;
+mod site;
 mod support;
 mod unit_tests;

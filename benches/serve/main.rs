@@ -1,11 +1,12 @@
-//! `cargo bench --bench serve`: what a job costs over HTTP, and a long run in which the server is killed.
+//! `cargo bench --bench serve`: what a job costs over HTTP, and a contest and a long run in which the server is killed.
 //! Needs a C compiler and Python.
 //!
-//! A word after `--` chooses `cost` or `endurance`. Exits with 1 if a target is missed.
+//! A word after `--` chooses `cost`, `contest` or `endurance`. Exits with 1 if a target is missed.
 
 #[path = "../../tests/serving/client.rs"]
 #[expect(dead_code, reason = "the tests use more of it")]
 mod client;
+mod contest;
 mod endurance;
 mod server;
 #[path = "../support/mod.rs"]
@@ -117,7 +118,9 @@ fn verdict(is_met: bool) -> &'static str {
 fn main() -> ExitCode {
     let word = std::env::args().skip(1).find(|word| !word.starts_with('-')).unwrap_or_default();
     let mut is_met = true;
-    for (name, measure) in [("cost", cost as fn(&_) -> bool), ("endurance", endurance::run)] {
+    for (name, measure) in
+        [("cost", cost as fn(&_) -> bool), ("contest", contest::run), ("endurance", endurance::run)]
+    {
         if name.contains(&word) {
             is_met &= measure(tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap().path());
         }

@@ -133,4 +133,4 @@ const names = async (page) => (await texts(page, "tbody th")).map((name) => name
 /** @type {(page: Page) => Promise<string>} */
 const focused = async (page) => (await texts(page, ":focus"))[0];
 
-module.exports = { Site, arrive, focused, names, texts, tour, visit };
+module.exports = { JUDGE, Site, TARGET, firefoxPreferences, launch, arrive, focused, names, texts, tour, visit };

@@ -59,3 +59,17 @@ fn a_job_that_no_worker_can_take_does_not_hold_up_its_client() {
     assert_eq!(server.result(&server.hand_in(&job(SUM, json!({}))))["verdict"], "AC");
     assert_eq!(server.state(&stuck), "running");
 }
+
+#[test]
+#[ignore = "needs nats-server"]
+fn workers_judge_the_submissions_and_runs_of_a_round() {
+    let nats = Server::start();
+    let (site, _worker) =
+        (crate::site::Site::start("", &format!("--queue {}", nats.url())), nats.worker(""));
+    assert_eq!(site.graded("ann", SUM)["score"], 100.0);
+    let run = |form: &str| {
+        site.ask("ann", "POST /rounds/r/problems/sum/run", &format!("language=python&{form}")).body
+    };
+    assert!(run("source=print(3)").contains("Accepted"));
+    assert!(run("source=print(input()[::-1])&on=input&input=abc").contains("\ncba\n"));
+}

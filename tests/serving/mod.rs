@@ -1,7 +1,7 @@
 //! `judge serve`, each test with a server of its own on loopback. `.ci/serve` has other people's clients.
 
 mod access;
-mod client;
+pub mod client;
 mod jobs;
 mod judge0;
 mod judge0_programs;
@@ -11,5 +11,6 @@ mod restarts;
 mod run_code;
 mod server;
 
+pub use server::Served;
 #[cfg(feature = "queue")]
-pub use server::{Served, job};
+pub use server::job;

@@ -70,6 +70,17 @@ impl Served {
         Self { child, ready, address, token, log }
     }
 
+    /// Without `--json`. `ready` is then the first lines that it printed.
+    pub fn in_words(command: &mut Command, lines: usize) -> Self {
+        let log = NamedTempFile::new().unwrap();
+        let mut child =
+            command.stdout(Stdio::piped()).stderr(File::create(&log).unwrap()).spawn().unwrap();
+        let printed = BufReader::new(child.stdout.as_mut().unwrap()).lines().take(lines);
+        let printed = Vec::from_iter(printed.map(Result::unwrap));
+        let address = printed[0].split_once("http://").unwrap().1.to_owned();
+        Self { child, ready: printed.join("\n").into(), address, token: None, log }
+    }
+
     pub fn connect(&self) -> Connection {
         Connection::open(&self.address, self.token.as_deref()).unwrap()
     }

@@ -11,8 +11,10 @@ use std::process::{Child, Stdio};
 
 use rustix::process::Signal;
 
+use crate::serving::Served;
 use crate::support::{Folder, JUDGE, REPOSITORY, Ran, SUM, path_with, signal, zipped};
 
+const ADDRESS: &str = "127.0.0.1:2358";
 const SENT_PROBLEM: &str = r#"{"name": "A. Largest Product", "group": "Round 1", "url": "https://example.org/1/A",
     "timeLimit": 1000, "memoryLimit": 256, "tests": [{"input": "3\n2 4 3\n", "output": "12\n"}],
     "input": {"type": "stdin"}, "output": {"type": "stdout"}, "batch": {"id": "1", "size": 1}}"#;
@@ -21,12 +23,22 @@ struct Reader<'a> {
     folder: &'a Folder,
     place: PathBuf,
     commands: usize,
+    /// It runs until the guide ends.
+    server: Option<Served>,
+    /// What `judge accounts` printed.
+    accounts: String,
 }
 
 /// Returns how many commands the guide has.
 fn follow(guide: &str, folder: &Folder) -> usize {
     let text = fs::read_to_string(Path::new(REPOSITORY).join("docs/guides").join(guide));
-    let mut reader = Reader { folder, place: folder.path(""), commands: 0 };
+    let mut reader = Reader {
+        folder,
+        place: folder.path(""),
+        commands: 0,
+        server: None,
+        accounts: String::new(),
+    };
     for block in text.unwrap().split("```").skip(1).step_by(2) {
         let (heading, body) = block.split_once('\n').unwrap();
         match heading.split_once(' ') {
@@ -54,6 +66,10 @@ impl Reader<'_> {
         if let Some(folder) = command.strip_prefix("cd ") {
             return self.place.push(folder);
         }
+        if command == "judge serve" {
+            return self.serve(shown);
+        }
+        let command = &self.with_passwords(command);
         let ran = if command.starts_with("judge listen") {
             self.play_the_browser(command)
         } else if command.contains("--watch") {
@@ -63,7 +79,32 @@ impl Reader<'_> {
                 command.split_once("# exits with ").map_or(0, |(_, code)| code.parse().unwrap());
             Ran::from(self.start(command).wait_with_output().unwrap()).exits(code)
         };
+        if command == "judge accounts" {
+            self.accounts.clone_from(&ran.stdout);
+        }
         shown.lines().fold(ran, |ran, line| ran.says(line));
+    }
+
+    /// On a free port.
+    fn serve(&mut self, shown: &str) {
+        let mut command = self.folder.command("serve --listen 0");
+        let server = Served::in_words(command.current_dir(&self.place), shown.lines().count());
+        let greeting = server.ready.as_str().unwrap().replace(&server.address, ADDRESS);
+        shown.lines().for_each(|line| assert!(greeting.contains(line), "{greeting}"));
+        self.server = Some(server);
+    }
+
+    /// curl would ask for them.
+    fn with_passwords(&self, command: &str) -> String {
+        let address = self.server.as_ref().map_or(ADDRESS, |it| &it.address);
+        let rows = self
+            .accounts
+            .lines()
+            .map(|it| Vec::from_iter(it.split_whitespace()))
+            .filter(|it| it.len() > 1);
+        rows.fold(command.replace(ADDRESS, address), |command, row| {
+            command.replace(&format!("-u {} ", row[0]), &format!("-u {}:{} ", row[0], row[1]))
+        })
     }
 
     fn start(&self, command: &str) -> Child {
@@ -143,4 +184,13 @@ fn the_setters_guide_works() {
     let folder = Folder::new();
     assert!(follow("setter.md", &folder) > 5);
     assert!(folder.read("pairs/junit.xml").contains("solutions/narrow.c"));
+}
+
+#[test]
+#[ignore = "needs curl"]
+fn the_contest_guide_works() {
+    let folder = Folder::new();
+    assert!(follow("contest.md", &folder) > 5);
+    assert!(folder.read("cup/standings.csv").contains("Team One,team1,0,1,0,0,0,,"));
+    assert!(folder.path("home/backups/cup-1/judge.sqlite").exists());
 }

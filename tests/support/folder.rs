@@ -44,7 +44,7 @@ impl Folder {
     /// The bundled problems and submissions: a copy, so that nothing is written into the repository.
     pub fn bundled() -> Self {
         let folder = Self::new();
-        for part in ["judge.toml", "problems", "submissions"] {
+        for part in ["judge.toml", "roster.csv", "problems", "submissions"] {
             folder.copy_in(Path::new(REPOSITORY), part);
         }
         folder

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use judge_files::{Blob, is_clutter};
-use judge_model::{Diagnostic, LanguageEntry, nearest};
+use judge_model::{Building, Diagnostic, LanguageEntry, nearest};
 
 use crate::catalog::{BuiltIn, Catalog, Family, Traits};
 use crate::environment::is_executable;
@@ -116,6 +116,14 @@ impl Language {
     pub fn tools(&self) -> impl Iterator<Item = &str> {
         let commands = self.compile.iter().chain([&self.run]);
         commands.filter_map(Template::tool).chain(self.needs.iter().map(String::as_str))
+    }
+
+    pub fn is_allowed_by(&self, building: &Building) -> bool {
+        let family = self.family.map(Family::name);
+        let is_own = |name: &String| {
+            family.iter().chain([&self.name]).any(|own| own.eq_ignore_ascii_case(name))
+        };
+        building.allowed_languages.as_ref().is_none_or(|allowed| allowed.iter().any(is_own))
     }
 
     pub fn is_of_one_family_with(&self, other: &Self) -> bool {

@@ -7,6 +7,7 @@ mod blame;
 mod builder;
 mod building;
 mod catalog;
+mod choosing;
 mod class_data;
 mod compile;
 mod compiler_output;

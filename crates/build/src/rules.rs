@@ -59,10 +59,8 @@ pub fn surround(draft: &mut Draft, building: &Building) {
 /// Refuses a solution in a language or of a size that the problem rules out.
 pub fn admit(draft: &Draft, building: &Building) -> Result<(), BuildError> {
     let language = &draft.language;
-    let family = language.family.map(Family::name);
-    let names = || family.iter().chain([&language.name]);
-    if let Some(allowed) = &building.allowed_languages
-        && !allowed.iter().any(|name| names().any(|own| own.eq_ignore_ascii_case(name)))
+    if let Some(allowed) =
+        building.allowed_languages.as_ref().filter(|_| !language.is_allowed_by(building))
     {
         let (allowed, name) = (allowed.join(", "), &language.name);
         return Err(BuildError::rejected(format!("this problem allows {allowed}, and not {name}")));

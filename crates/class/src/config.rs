@@ -23,6 +23,7 @@ pub struct Config {
     pub layout: Option<Layout>,
     pub name_encoding: Option<NameEncoding>,
     pub roster: Option<PathBuf>,
+    pub staff: Vec<String>,
     pub adjustments: Option<PathBuf>,
     pub rounds: Vec<StatedRound>,
     pub tool_limits: StatedLimits,
@@ -65,6 +66,8 @@ pub struct Document {
     name_encoding: Option<Spanned<String>>,
     /// A CSV file with the columns `id` and `name`, Moodle's grading worksheet or Canvas's gradebook export.
     roster: Option<PathBuf>,
+    /// Logins for staff on the site, beside those whom the roster gives that role.
+    staff: Vec<String>,
     /// A CSV file with the columns `contestant` and `problem`, and any of `score`, `due`, `submitted` and `comment`.
     adjustments: Option<PathBuf>,
     /// Of times that have no offset, such as `"Europe/Berlin"`. The default is the offset of a round's `due`, else this machine's zone.
@@ -138,6 +141,7 @@ impl Config {
             layout,
             name_encoding,
             roster,
+            staff,
             adjustments,
             time_zone,
             rounds,
@@ -165,6 +169,7 @@ impl Config {
                 .map(|it| it.get_ref().parse().map_err(|e| file.error(it.span(), e)))
                 .transpose()?,
             roster: roster.map(|path| workspace.join(path)),
+            staff,
             adjustments: adjustments.map(|path| workspace.join(path)),
             rounds: settings::read(&file, rounds, time_zone)?,
             template: listen.template.map(|path| workspace.join(path)),

@@ -257,6 +257,10 @@ impl<'a> Enrolling<'a> {
                 .find(|it| !it.is_empty());
             return (found.unwrap_or_default(), true);
         };
+        let is_same = |it: &&Person| *platform == Platform::Site && it.name == *name;
+        if let Some(person) = roster.with_own_id(id).filter(is_same) {
+            return (vec![person], true);
+        }
         if *platform == Platform::Canvas && is_from(roster, *platform) {
             return (roster.with_own_id(id).into_iter().collect(), true);
         }

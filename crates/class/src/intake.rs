@@ -5,13 +5,13 @@ use std::path::{Path, PathBuf};
 
 use judge_engine::Loader;
 use judge_files::resolved;
-use judge_model::{Counts, Diagnostic, counted, natural_order};
+use judge_model::{Adjustment, Counts, Diagnostic, counted, natural_order};
 
 use crate::asides::{Aside, Standing};
 use crate::decisions::Decisions;
 use crate::encodings::require_legible;
 use crate::enrolment::{Enrolling, Enrolment, Seat};
-use crate::identity::Rows;
+use crate::identity::{KnownBy, Rows};
 use crate::owners::{HandIn, Owners};
 use crate::platforms::autograder;
 use crate::round_scope::{implied_problem, within_round};
@@ -32,6 +32,8 @@ pub struct Intake {
     pub enrolments: BTreeMap<String, Enrolment>,
     /// More may have been handed in than the paths hold.
     pub is_partial: bool,
+    /// Those that came with the submissions of judge's own site.
+    pub adjustments: Vec<Adjustment>,
     pub warnings: Vec<Diagnostic>,
 }
 
@@ -108,8 +110,10 @@ impl Intake {
             })
         };
         let illegible = require_legible(&search, owners.hand_ins.iter().filter(is_asked_for))?;
-        let mut intake =
-            Self::settled(&search, &owners.hand_ins, sorted, owners.asides, &is_wanted);
+        // The site's list leaves no submission of its round out.
+        let is_sites =
+            !owners.hand_ins.is_empty() && owners.hand_ins.iter().all(|it| it.stated.is_some());
+        let mut intake = Self::settled(&search, owners, sorted, &is_wanted);
         intake.warnings.extend(illegible);
         let has_submission = |id: &String| intake.submissions.iter().any(|it| it.problem == *id);
         let has_none_for_round = || {
@@ -129,14 +133,14 @@ impl Intake {
             && !(options.round.is_some() && !outside.is_empty() && has_none_for_round());
         // Nothing says how far a class reaches that lies elsewhere, so this goes by what is missing.
         intake.is_partial |= is_home_missed
-            || (!outside.is_empty() && !problems.keys().all(has_submission))
+            || (!outside.is_empty() && !is_sites && !problems.keys().all(has_submission))
             || has_other_sources_beside(&search, &outside);
         // An autograder is given all that its student handed in.
         intake.is_partial &= !is_autograded;
         if options.paths.is_empty() {
             intake.warnings.extend(search.decisions.unused().cloned());
         }
-        if options.round.is_some() && !is_autograded && !intake.is_partial {
+        if options.round.is_some() && !is_autograded && !is_sites && !intake.is_partial {
             let unanswered =
                 problems.keys().filter(|id| intake.submissions.iter().all(|it| it.problem != **id));
             let warning = |id| {
@@ -152,11 +156,11 @@ impl Intake {
 
     fn settled(
         search: &Search,
-        hand_ins: &[HandIn],
+        owners: Owners,
         sorted: Vec<Sorted>,
-        mut unowned: Vec<Aside>,
         is_wanted: &dyn Fn(&Path) -> bool,
     ) -> Self {
+        let Owners { ref hand_ins, asides: mut unowned, adjustments, .. } = owners;
         let own_problems = |it: &'_ Sorted| {
             Vec::from_iter(
                 it.submissions.iter().filter(|it| !it.is_misdirected).map(|it| it.problem.clone()),
@@ -200,6 +204,20 @@ impl Intake {
             }
         }
         intake.set_aside_misdirected(&with_own);
+        for (author, adjustment) in adjustments {
+            let is_asked_for =
+                matches!(&author.known_by, KnownBy::Label { download, .. } if is_wanted(download));
+            let seats = is_asked_for.then(|| enrolling.seats(&HandIn::by(author)));
+            for Seat { name, .. } in seats.into_iter().flatten().flatten() {
+                let contestant = Some(name.clone());
+                intake.adjustments.push(Adjustment {
+                    contestant,
+                    from_site: true,
+                    ..adjustment.clone()
+                });
+                intake.contestants.insert(name);
+            }
+        }
 
         let mut latest = HashMap::new();
         for it in &intake.submissions {

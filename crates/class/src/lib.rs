@@ -34,6 +34,7 @@ pub use decisions::DECISIONS_FILE;
 pub use enrolment::Enrolment;
 pub use intake::Intake;
 pub use platforms::Platform;
+pub use platforms::site::{SiteList, SiteSubmission};
 pub use receipt::{Receipt, ReceiptTime};
 use result::Result;
 pub use roster::{Filled, Person, Roster};

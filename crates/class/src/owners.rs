@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::Path;
 
 use judge_build::Form;
-use judge_model::Diagnostic;
+use judge_model::{Adjustment, Diagnostic};
 
 use crate::asides::{Aside, Standing};
 use crate::decisions::{PLACEHOLDER, line};
@@ -14,7 +14,7 @@ use crate::identity::{Author, KnownBy};
 
 use crate::neighbours::Neighbours;
 use crate::platforms::Download;
-
+use crate::platforms::site::Stated;
 use crate::readings::{Level, Reading};
 use crate::receipt::Receipt;
 use crate::search::{SHEETS, Search};
@@ -30,13 +30,15 @@ pub struct HandIn<'a> {
     /// What its place says that it is for.
     pub problem: Option<&'a ProblemPlace>,
     pub receipt: Receipt,
+    /// Only judge's own site says so much.
+    pub stated: Option<Stated>,
 }
 
 impl HandIn<'_> {
     /// With nothing in it yet.
     pub fn by(author: Author) -> Self {
         let (uploads, typed) = (Vec::new(), Vec::new());
-        Self { author, uploads, typed, problem: None, receipt: Receipt::default() }
+        Self { author, uploads, typed, problem: None, receipt: Receipt::default(), stated: None }
     }
 }
 
@@ -45,11 +47,12 @@ pub struct Owners<'a, 's> {
     pub hand_ins: Vec<HandIn<'a>>,
     /// What is nobody's, or whose owner is unclear.
     pub asides: Vec<Aside>,
+    pub adjustments: Vec<(Author, Adjustment)>,
 }
 
 impl<'a, 's> Owners<'a, 's> {
     pub fn new(search: &'s Search<'a>) -> Self {
-        Self { search, hand_ins: Vec::new(), asides: Vec::new() }
+        Self { search, hand_ins: Vec::new(), asides: Vec::new(), adjustments: Vec::new() }
     }
 
     pub fn in_submissions(&mut self, folder: &Path) -> Result<()> {
@@ -107,7 +110,8 @@ impl<'a, 's> Owners<'a, 's> {
                 others.push(entry.clone());
             }
         }
-        let Download { hand_ins, asides, rest, .. } = Download::among(search, &others);
+        let Download { hand_ins, asides, rest, adjustments, .. } = Download::among(search, &others);
+        self.adjustments.extend(adjustments);
         let is_alone = rest.iter().filter(|it| search.holds_work(it)).count() + hand_ins.len() <= 1;
         let first = self.hand_ins.len() + hand_ins.len();
         self.hand_ins

@@ -36,6 +36,8 @@ pub struct Found {
     /// The one of them that runs.
     pub entry: Option<PathBuf>,
     pub source: Source,
+    /// The one that its author chose, where the platform says.
+    pub language: Option<String>,
     /// Its name or its folder's says another problem than the one that it is graded against.
     pub is_misdirected: bool,
 }
@@ -48,6 +50,9 @@ pub struct Sorted {
 }
 
 pub fn sort<'a>(search: &Search<'a>, hand_in: &HandIn<'a>) -> Sorted {
+    if let Some(stated) = &hand_in.stated {
+        return stated.sorted(search, hand_in);
+    }
     let (uploads, names) = (with_own_names(search, hand_in), hand_in.author.names());
     let problem = search.options.only_problem.or(hand_in.problem);
     let mut heap =
@@ -189,5 +194,6 @@ fn found(heap: &Heap, program: &Program, is_only: bool, is_all: bool) -> Found {
         is_misdirected: program.is_misdirected,
         shown,
         source,
+        language: None,
     }
 }

@@ -41,6 +41,7 @@ mod test_data;
 mod test_run;
 mod time_limit;
 mod totals;
+mod trial;
 mod unit_tests;
 mod validators;
 
@@ -74,4 +75,5 @@ pub use test_data::{
 };
 pub use test_run::{Solution, limits_for, run_case};
 pub use totals::{blank_result, problem_summary, stated_summary, unbuilt};
+pub use trial::Trial;
 pub use validators::{validate, validator_overview};

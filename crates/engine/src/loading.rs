@@ -12,7 +12,7 @@ use judge_model::{
 };
 use serde::{Deserialize, Serialize};
 
-use crate::Overrides;
+use crate::{Overrides, Trial};
 
 #[derive(Clone, Debug)]
 pub struct ProblemRequest {
@@ -63,7 +63,8 @@ impl ProblemRequest {
     /// The same for requests that can share a problem. `None` for one with tests of its own.
     pub fn key(&self) -> Option<Digest> {
         let ProblemSource::Path { place, .. } = &self.source else { return None };
-        Some(Key::new("problem").with_debug(self).with_debug(&place.path).finish())
+        let has_input = self.overrides.iter().any(|it| matches!(it.trial, Some(Trial::Input(_))));
+        (!has_input).then(|| Key::new("problem").with_debug(self).with_debug(&place.path).finish())
     }
 
     /// For tests of its own, the files that stand for them, with their contents.

@@ -10,6 +10,8 @@ use judge_model::{
 };
 use serde::{Deserialize, Serialize};
 
+use crate::Trial;
+
 /// The tests of one job share this evenly, since hundreds of results may wait in memory.
 const REPORTED_OUTPUT: ByteSize = ByteSize::mib(16);
 const LEAST_REPORTED_OUTPUT: u64 = 4096;
@@ -32,6 +34,8 @@ pub struct Overrides {
     pub only: Vec<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub invocation: Option<Invocation>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub trial: Option<Trial>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -103,6 +107,7 @@ impl Overrides {
         if let Some(check) = self.check(problem.task.check(), warnings)? {
             replace_check(problem, check, warnings)?;
         }
+        self.trial.iter().try_for_each(|it| it.apply(problem))?;
         self.choose_tests(problem)
     }
 

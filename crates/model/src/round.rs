@@ -101,6 +101,9 @@ pub struct Adjustment {
     /// In place of what the platform says.
     pub submitted: Option<Arrival>,
     pub comment: Option<String>,
+    /// Staff made it on the site, and it came with the site's submissions. It wins over the sheet's.
+    #[serde(default)]
+    pub from_site: bool,
 }
 
 /// What a contestant gets for a problem, after the round's rules and the adjustments.
@@ -115,6 +118,10 @@ pub struct Grade {
     pub days_late: u32,
     /// It depends on a time that is not known, and nothing is taken off yet.
     pub pending: bool,
+    /// Under ICPC rules: the minute of the first accepted submission.
+    pub solved_at: Option<u64>,
+    /// Under ICPC rules: the submissions that were rejected before that, less those that did not compile.
+    pub rejected: Option<u64>,
     /// Why it differs from what the tests gave, and the teacher's comments. The contestant may read them.
     pub notes: Vec<String>,
 }

@@ -11,6 +11,7 @@ use subtle::ConstantTimeEq;
 
 use crate::refusal::Refusal;
 
+#[derive(Clone)]
 pub enum Access {
     Token(String),
     /// Any program that can connect, and no web page. It may call the server by an address, `localhost` or one of these.
@@ -35,6 +36,11 @@ impl Access {
 
     pub(crate) fn has_token(&self) -> bool {
         matches!(self, Self::Token(_))
+    }
+
+    /// Whether the request has the operator's token.
+    pub fn is_operators(&self, headers: &HeaderMap) -> bool {
+        matches!(self, Self::Token(token) if check_token(token, headers, None).is_ok())
     }
 
     /// `in_query` is a token from the URL, where the route takes one.

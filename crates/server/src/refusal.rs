@@ -68,6 +68,7 @@ impl IntoResponse for Refusal {
         let mut response = json(self.status, &self);
         let header = match self.status {
             StatusCode::SERVICE_UNAVAILABLE => Some((RETRY_AFTER, "1")),
+
             StatusCode::UNAUTHORIZED => Some((WWW_AUTHENTICATE, "Bearer")),
             _ => None,
         };

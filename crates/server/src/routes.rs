@@ -4,29 +4,49 @@ use std::sync::Arc;
 
 use axum::Router;
 use axum::extract::{MatchedPath, Request, State};
+use axum::handler::Handler;
 use axum::http::header::{CACHE_CONTROL, CONTENT_TYPE, X_CONTENT_TYPE_OPTIONS};
-use axum::http::{HeaderValue, StatusCode};
+use axum::http::{HeaderValue, Method, StatusCode};
 use axum::middleware::{Next, from_fn_with_state};
 use axum::response::{IntoResponse, Response};
-use axum::routing::get;
+use axum::routing::{MethodFilter, on};
 use judge_engine::JudgeService;
 use judge_http::Peer;
 use serde_json::json;
 
 use crate::app::{App, parameter};
 use crate::refusal::{Refusal, json};
-use crate::{judge0, metrics, native, run_code};
+use crate::{Extension, judge0, metrics, native, run_code};
 
-pub fn router(app: &Arc<App>) -> Router {
-    let public = Router::new().route("/healthz", get(health)).merge(native::public_routes());
-    let operator = Router::new()
-        .route("/metrics", get(show_metrics))
-        .merge(native::routes())
-        .merge(run_code::routes());
+/// The only way to a route, so that the log lists every one.
+#[derive(Default)]
+pub struct Routes(Router<Arc<App>>);
+
+impl Routes {
+    pub fn on<T: 'static>(
+        self,
+        method: Method,
+        path: &str,
+        handler: impl Handler<T, Arc<App>>,
+    ) -> Self {
+        tracing::debug!(%method, path, "route");
+        let filter = MethodFilter::try_from(method).expect("it is a usual method");
+        Self(self.0.route(path, on(filter, handler)))
+    }
+}
+
+pub fn router(app: &Arc<App>, Extension { routes, openapi }: Extension) -> Router {
+    let public = native::public_routes(openapi).on(Method::GET, "/healthz", health);
+    let added = routes.into_iter().fold(Routes::default(), |all, (method, path, handler)| {
+        all.on(method, path, move |request: Request| handler(request))
+    });
+    let operator =
+        native::routes().on(Method::GET, "/metrics", show_metrics).0.merge(run_code::routes().0);
     Router::new()
-        .merge(public)
+        .merge(public.0)
+        .merge(added.0)
         .merge(operator.route_layer(from_fn_with_state(app.clone(), guard::<false>)))
-        .merge(judge0::routes().route_layer(from_fn_with_state(app.clone(), guard::<true>)))
+        .merge(judge0::routes().0.route_layer(from_fn_with_state(app.clone(), guard::<true>)))
         .method_not_allowed_fallback(async || {
             Refusal::new(StatusCode::METHOD_NOT_ALLOWED, "this route does not take that method")
         })

@@ -5,11 +5,10 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use axum::Router;
 use axum::extract::{Request, State};
+use axum::http::Method;
 use axum::http::StatusCode;
 use axum::response::Response;
-use axum::routing::{get, post};
 use judge_engine::batch::{check_name, file_tree};
 use judge_model::{
     Base64, ByteSize, Captured, Invocation, StatedLimits, SubmissionResult, TestResult, Verdict,
@@ -19,6 +18,7 @@ use serde::{Deserialize, Serialize};
 use crate::app::App;
 use crate::jobs::Sender;
 use crate::refusal::{Refusal, encoded, json, to_json};
+use crate::routes::Routes;
 use crate::work::{Api, PlainRun, Rules, Work, from_base64};
 
 const OUTPUT: ByteSize = ByteSize::mib(16);
@@ -88,10 +88,9 @@ pub fn status_when_full(start: &[u8]) -> StatusCode {
     if start.starts_with(b"POST /run_code") { FULL } else { StatusCode::SERVICE_UNAVAILABLE }
 }
 
-pub fn routes() -> Router<Arc<App>> {
-    Router::new()
-        .route("/run_code", post(run))
-        .route("/v1/ping", get(async || json(StatusCode::OK, &"pong")))
+pub fn routes() -> Routes {
+    let ping = async || json(StatusCode::OK, &"pong");
+    Routes::default().on(Method::POST, "/run_code", run).on(Method::GET, "/v1/ping", ping)
 }
 
 async fn run(

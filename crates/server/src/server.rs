@@ -2,6 +2,7 @@
 
 use std::io::ErrorKind;
 use std::net::SocketAddr;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use judge_engine::{JudgeService, StoredResults};
@@ -14,7 +15,9 @@ use tokio::sync::watch;
 use crate::app::App;
 use crate::jobs::{Grader, Jobs};
 use crate::store::Store;
-use crate::{Access, Backend, DataFolder, Rules, Signals, judge0, limits, native, routes};
+use crate::{
+    Access, Backend, DataFolder, Extension, Parts, Rules, Signals, judge0, limits, native, routes,
+};
 
 /// A client's window, unless the operator sets it.
 const JOBS_PER_SLOT: usize = 8;
@@ -40,6 +43,8 @@ pub struct Server {
     runtime: Runtime,
     app: Arc<App>,
     _data: DataFolder,
+    store_file: PathBuf,
+    window: usize,
     stopping: watch::Sender<bool>,
     pub address: SocketAddr,
 }
@@ -65,22 +70,45 @@ impl Server {
                     _ => format!("cannot listen on {address}: {error}"),
                 })
             })?;
-        let store = Arc::new(Store::open(&data.store_file()?)?);
+        let store_file = data.store_file()?;
+        let store = Arc::new(Store::open(&store_file)?);
         let window =
             rules.limits.window.unwrap_or(slots.map_or(JOBS_FOR_WORKERS, |it| it * JOBS_PER_SLOT));
         let ((stop, stopping), signals) = (watch::channel(false), Arc::new(signals));
         let grader = Arc::new(Grader { backend, rules, signals, stored_results, warn, stopping });
         let app = App::new(access, Jobs::new(grader, store, Arc::default(), window));
-        let server =
-            Self { listener: Some(listener), runtime, app, _data: data, stopping: stop, address };
+        let server = Self {
+            listener: Some(listener),
+            runtime,
+            app,
+            _data: data,
+            store_file,
+            window,
+            stopping: stop,
+            address,
+        };
         let resumed =
             server.runtime.block_on(server.app.jobs.resume(&[&native::API, &judge0::API]));
         tracing::info!(%address, resumed = resumed.map_err(Diagnostic::error)?, "started");
         Ok(server)
     }
 
+    pub fn parts(&self) -> Parts {
+        let jobs = &self.app.jobs;
+        Parts {
+            runtime: self.runtime.handle().clone(),
+            store: jobs.store.clone(),
+            store_file: self.store_file.clone(),
+            grader: jobs.grader.clone(),
+            access: self.app.access.clone(),
+            metrics: jobs.metrics.clone(),
+            window: self.window,
+            hold: jobs.hold(),
+        }
+    }
+
     /// Until a signal says to stop, and what was running has ended.
-    pub fn run(mut self) {
+    pub fn run(mut self, extension: Extension) {
         let (app, listeners) = (&self.app, Vec::from_iter(self.listener.take()));
         // The other half is for the judge.
         let descriptors = getrlimit(Resource::Nofile).current.unwrap_or(u64::MAX) / 2;
@@ -93,7 +121,7 @@ impl Server {
         };
         let serving = self.runtime.spawn(judge_http::serve(
             listeners,
-            routes::router(app),
+            routes::router(app, extension),
             settings,
             self.stopping.subscribe(),
         ));

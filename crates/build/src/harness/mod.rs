@@ -9,7 +9,10 @@ use std::path::{Path, PathBuf};
 use judge_model::{Harness, PYTHON_2};
 
 pub use self::asserts::{ASSERTS_ARGUMENT, ASSERTS_FILE, PRINTED_FILE};
-pub use self::function::{RESULT_FILE, RESULT_VARIABLE, SHARED_VARIABLE, offers_packages, tidied};
+pub use self::function::{
+    FUNCTION_FAMILIES, RESULT_FILE, RESULT_VARIABLE, SHARED_VARIABLE, offers_packages, tidied,
+};
+pub use self::unit_tests::family_of;
 use crate::catalog::Family;
 use crate::layout::Draft;
 use crate::tree::FileTree;

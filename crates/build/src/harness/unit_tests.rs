@@ -75,7 +75,7 @@ pub fn narrow_entries(
     sources.truncate(1);
 }
 
-fn family_of(language: &TestLanguage) -> (Family, &'static str) {
+pub fn family_of(language: &TestLanguage) -> (Family, &'static str) {
     match language {
         TestLanguage::Python { .. } => (Family::Python, "Python"),
         TestLanguage::Java => (Family::Java, "Java"),

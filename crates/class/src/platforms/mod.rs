@@ -7,6 +7,7 @@ mod canvas;
 mod gradescope;
 mod label;
 mod moodle;
+pub mod site;
 
 use std::cell::RefCell;
 use std::collections::{BTreeMap, HashMap, HashSet};
@@ -15,6 +16,7 @@ use std::rc::Rc;
 
 pub use canvas::before_resubmission;
 use judge_formats::archive::first_names;
+use judge_model::Adjustment;
 use label::{Content, Label, Mark};
 
 use crate::asides::{Aside, Standing};
@@ -36,6 +38,8 @@ pub enum Platform {
     Brightspace,
     /// Its ids are the roster's SIDs, or else addresses.
     Gradescope,
+    /// judge's own. Its ids are those of the roster that it had.
+    Site,
 }
 
 /// Gradescope's metadata by its path, since it is large.
@@ -50,6 +54,8 @@ pub struct Download<'a> {
     /// The platform's own files, and what it leaves unclear.
     pub asides: Vec<Aside>,
     pub rest: Vec<Item>,
+    /// What staff decided on judge's own site.
+    pub adjustments: Vec<(Author, Adjustment)>,
     /// No student would have named files so. Without this, a folder is not taken for a class on their account.
     pub is_certain: bool,
 }
@@ -58,6 +64,9 @@ type Labelled<'l> = Vec<(&'l Item, Label<'l>)>;
 
 impl<'a> Download<'a> {
     pub fn among(search: &Search<'a>, entries: &[Item]) -> Self {
+        if let Some(download) = Self::of_site(search, entries) {
+            return download;
+        }
         let mut download = Self::default();
         let export = export_among(search, entries);
         let (mut labelled, others) = match &export {
@@ -144,7 +153,7 @@ impl<'a> Download<'a> {
     fn set_aside_unopened(&mut self, search: &Search) {
         let is_platforms = |name: &str| {
             gradescope::is_export(name)
-                || name == gradescope::METADATA
+                || [gradescope::METADATA, site::SiteList::FILE].contains(&name)
                 || blackboard::Name::read(name).is_some_and(|it| it.is_english)
                 || by_name(name, true)
                     .or(by_name(name, false))

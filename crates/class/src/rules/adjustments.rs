@@ -9,7 +9,7 @@ use judge_model::{
 };
 
 use super::settings::is_named;
-use super::times::{END_OF_DAY, moment, zone_named};
+use super::times::{END_OF_DAY, moment, zone_of};
 use crate::roster::Spellings;
 use crate::sheet::{Row, Sheet, number, title};
 use crate::{Result, Roster, Workspace};
@@ -47,8 +47,7 @@ pub fn read_adjustments(
         contestants.add_name(at, &it.name);
         it.id.iter().for_each(|id| contestants.add_id(at, id));
     }
-    let zone =
-        report.round.as_ref().and_then(|it| zone_named(&it.time_zone)).unwrap_or(TimeZone::UTC);
+    let zone = report.round.as_ref().map_or(TimeZone::UTC, zone_of);
     let reader = Reader { workspace, roster, report, contestants, zone };
     let (mut adjustments, mut lines) = (Vec::new(), HashMap::new());
     for row in &sheet.rows {
@@ -178,7 +177,16 @@ impl Reader<'_> {
                 name => name,
             },
         };
-        Ok(Some(Adjustment { contestant, problem, score, due, submitted, comment: given(comment) }))
+        let comment = given(comment);
+        Ok(Some(Adjustment {
+            contestant,
+            problem,
+            score,
+            due,
+            submitted,
+            comment,
+            from_site: false,
+        }))
     }
 
     fn time(&self, cell: &str) -> Result<Moment, String> {

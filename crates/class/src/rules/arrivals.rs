@@ -1,10 +1,10 @@
 //! When each submission was handed in, on the round's clock.
 
 use jiff::Timestamp;
-use jiff::tz::TimeZone;
+
 use judge_model::{Arrival, Diagnostic, Moment, Round, counted};
 
-use super::times::{END_OF_DAY, in_zone, moment, zone_named};
+use super::times::{END_OF_DAY, in_zone, moment, zone_of};
 use crate::platforms::Platform;
 use crate::receipt::ReceiptTime;
 use crate::{Found, Intake, Roster};
@@ -16,7 +16,7 @@ pub fn arrivals(
     roster: Option<&Roster>,
     now: Timestamp,
 ) -> (Vec<Option<Arrival>>, Vec<Diagnostic>) {
-    let zone = zone_named(&round.time_zone).unwrap_or(TimeZone::UTC);
+    let zone = zone_of(round);
     let mut unreadable = None;
     let mut in_worksheet = |found: &Found| {
         let (roster, row) = (roster?, intake.enrolments.get(&found.contestant)?.row?);

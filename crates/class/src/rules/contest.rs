@@ -7,7 +7,7 @@ use judge_engine::rounded;
 use judge_model::{ContestantTotal, Grade, Rules, SubmissionResult, Verdict};
 
 use super::grades::{Attempt, Terms};
-use crate::standings::{Judged, icpc, ioi};
+use crate::standings::{Judged, Row, icpc, ioi};
 
 #[derive(Default)]
 pub struct Contest {
@@ -95,13 +95,17 @@ impl Contest {
             let is_ordered =
                 equals.len() == 1 || equals.iter().all(|it| !self.untimed.contains(it.contestant));
             places.extend(
-                equals.iter().map(|it| (it.contestant, (is_ordered.then_some(it.rank), it.total))),
+                equals.iter().map(|it| (it.contestant, (is_ordered.then_some(it.rank), it))),
             );
         }
         for own in contestants {
-            let (rank, total) = places[&*own.name];
+            let (rank, Row { total, cells, .. }) = places[&*own.name];
             (own.rank, own.solved) = (rank, Some(total.solved));
             own.penalty = Some(total.penalty).filter(|_| !self.untimed.contains(&own.name));
+            for grade in own.grades.iter_mut().filter(|_| own.penalty.is_some()) {
+                let cell = cells.get(&*grade.problem).copied().unwrap_or_default();
+                (grade.solved_at, grade.rejected) = (cell.solved_at, Some(cell.rejected));
+            }
         }
     }
 }

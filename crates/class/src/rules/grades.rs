@@ -11,7 +11,7 @@ use judge_model::{
 };
 
 use super::contest::{Contest, rank_by_ioi};
-use super::lateness::{Lateness, reveals_secrets};
+use super::lateness::{Lateness, extension, reveals_secrets};
 
 /// Works out all that follows from the results, the round and the adjustments. `now` bears only on what feedback shows.
 pub fn apply_rules(report: &mut Report, now: Timestamp) {
@@ -155,7 +155,7 @@ impl Terms<'_> {
     }
 
     fn extension(&self) -> Option<Moment> {
-        self.round.due.and(self.adjustments.iter().filter_map(|it| it.due).max_by_key(|it| it.at))
+        extension(self.round, self.adjustments.iter().copied())
     }
 
     pub(super) fn attempt<'r>(&self, result: &'r SubmissionResult) -> Attempt<'r> {

@@ -51,6 +51,14 @@ impl Lateness {
     }
 }
 
+/// Among the adjustments that apply, the latest holds.
+pub fn extension<'a>(
+    round: &Round,
+    adjustments: impl Iterator<Item = &'a Adjustment>,
+) -> Option<Moment> {
+    round.due.and(adjustments.filter_map(|it| it.due).max_by_key(|it| it.at))
+}
+
 fn kept(rule: LateRule, days: u32) -> f64 {
     let is_in_time = rule.days.is_none_or(|most| days <= most.into());
     let share = 1.0 - rule.per_day * f64::from(days);

@@ -15,4 +15,5 @@ mod times;
 pub use adjustments::{is_adjustments, read_adjustments};
 pub use arrivals::arrivals;
 pub use grades::{Terms, apply_rules};
-pub use lateness::{Lateness, reveals_secrets};
+pub use lateness::{Lateness, extension, reveals_secrets};
+pub use times::{due_time, zone_of};

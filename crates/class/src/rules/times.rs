@@ -3,7 +3,7 @@
 use jiff::civil::{Date, DateTime, Time};
 use jiff::fmt::temporal::{DateTimeParser, Pieces};
 use jiff::tz::TimeZone;
-use judge_model::Moment;
+use judge_model::{Moment, Round};
 
 use crate::roster::unaccented;
 
@@ -39,6 +39,15 @@ pub const END_OF_DAY: Time = Time::constant(23, 59, 59, 0);
 /// By its name, or as an offset.
 pub fn zone_named(name: &str) -> Option<TimeZone> {
     DateTimeParser::new().parse_time_zone(name).ok()
+}
+
+pub fn zone_of(round: &Round) -> TimeZone {
+    zone_named(&round.time_zone).unwrap_or(TimeZone::UTC)
+}
+
+/// As typed for that round. The error is a clause that says what to do.
+pub fn due_time(text: &str, round: &Round) -> Result<Moment, String> {
+    moment(text, &zone_of(round), END_OF_DAY)
 }
 
 /// The zone that is fixed at the offset with which the time is written.

@@ -166,6 +166,24 @@ fn has_no_orphan(nodes: &[Value]) -> bool {
     })
 }
 
+impl Display for Signature {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let typed = |before: &str, kind: &Type| match kind {
+            Type::Any => String::new(),
+            kind => format!("{before}{kind}"),
+        };
+        let Some(parameters) = &self.parameters else { return f.write_str(&self.name) };
+        let each = parameters.iter().map(|it| it.name.clone() + &typed(": ", &it.kind));
+        write!(
+            f,
+            "{}({}){}",
+            self.name,
+            Vec::from_iter(each).join(", "),
+            typed(" -> ", &self.returns)
+        )
+    }
+}
+
 impl Display for Type {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {

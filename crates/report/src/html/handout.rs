@@ -4,6 +4,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+use askama::Template;
 use judge_model::{
     ByteSize, GroupResult, NotGraded, Partial, ProblemSummary, Report, Rules, SubmissionResult,
     TestResult, Verdict,
@@ -55,6 +56,9 @@ pub struct Problem {
     pub submissions: Vec<Submission>,
 }
 
+/// As a template it is all that follows its verdict and score.
+#[derive(Template)]
+#[template(path = "submission.html")]
 pub struct Submission {
     pub file: String,
     pub verdict: Verdict,
@@ -157,7 +161,7 @@ impl Problem {
 }
 
 impl Submission {
-    fn new(result: &SubmissionResult, problem: &ProblemSummary, reveals: bool) -> Self {
+    pub fn new(result: &SubmissionResult, problem: &ProblemSummary, reveals: bool) -> Self {
         let own = OwnFiles::among_the_jurys(result);
         // With any other verdict, the message is about the jury's programs or the host.
         let build = (result.verdict == Verdict::Ce).then(|| {
@@ -228,7 +232,7 @@ impl Group {
 }
 
 impl Sample {
-    fn new(test: &TestResult, own: Option<&OwnFiles>) -> Self {
+    pub fn new(test: &TestResult, own: Option<&OwnFiles>) -> Self {
         let time = test.cpu_ms.and_then(milliseconds);
         let memory = test.memory_bytes.map(|bytes| ByteSize(bytes).to_string());
         let usage = [(time, Verdict::Tle), (memory, Verdict::Mle)]
@@ -258,7 +262,7 @@ fn hints<'a>(secrets: impl Iterator<Item = (usize, &'a TestResult)>) -> Vec<Pass
     hints.into_iter().filter_map(passage).collect()
 }
 
-fn on_withholding(result: &SubmissionResult, reveals: bool) -> Option<String> {
+pub fn on_withholding(result: &SubmissionResult, reveals: bool) -> Option<String> {
     let is_explained = |test: &TestResult| {
         (test.sample || reveals) && test.verdict.is_failure() && test.verdict != Verdict::Je
     };

@@ -10,6 +10,7 @@ pub mod gradescope;
 mod handout;
 mod own_text;
 mod page;
+pub mod parts;
 mod passage;
 mod template;
 mod verdicts;

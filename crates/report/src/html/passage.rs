@@ -78,6 +78,7 @@ impl Passage {
             .into_iter()
             .chain(evidence)
             .chain([test.stdout.as_deref().and_then(|text| Self::code("Stdout", text))])
+            .chain([test.returned.as_deref().and_then(|text| Self::code("Returned", text))])
             .chain([Self::code(errors, &test.stderr)])
             .flatten()
             .collect()

@@ -6,7 +6,7 @@
 mod diagnostic;
 mod diff;
 mod evidence;
-pub(crate) mod figures;
+pub mod figures;
 pub mod layout;
 mod listing;
 mod local;

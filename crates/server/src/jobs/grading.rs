@@ -6,14 +6,14 @@ use std::time::Duration;
 
 use axum::body::Bytes;
 use judge_engine::{
-    ClientId, Event, Handle, JobError, Judge, JudgeService, ProblemRequest, ProblemSource,
-    StoredResults, Submission, SubmitOptions,
+    ClientId, Event, Handle, JobError, Judge, JudgeService, Priority, ProblemRequest,
+    ProblemSource, StoredResults, Submission, SubmitOptions,
 };
 use judge_model::{Diagnostic, SubmissionResult, TestResult, Verdict};
 use tokio::sync::{oneshot, watch};
 
 use super::Signals;
-use crate::token::Token;
+
 use crate::work::{Api, Rules, Work};
 
 /// A request up to this size is read on the thread that serves HTTP, which saves waking another.
@@ -53,7 +53,7 @@ impl<S: JudgeService> Service for S {
 }
 
 impl Backend {
-    pub(crate) fn local(&self) -> Option<&Judge> {
+    pub fn local(&self) -> Option<&Judge> {
         if let Self::Local(judge) = self { Some(judge) } else { None }
     }
 }
@@ -73,14 +73,48 @@ pub struct Grader {
     pub stopping: watch::Receiver<bool>,
 }
 
+/// What is to be judged. It is read again for each try.
+pub trait Request: Send + Sync {
+    /// Reading it may hold up the thread that serves HTTP.
+    fn is_small(&self) -> bool;
+    fn work(&self, rules: &Rules) -> Result<Work, String>;
+    /// In place of [`Work::conclude`], where it reached no judge.
+    fn failure(&self, result: SubmissionResult) -> Vec<u8>;
+}
+
 pub struct Job {
-    pub api: &'static Api,
-    pub token: Token,
+    pub request: Box<dyn Request>,
+    /// For logs. The queue knows a job by it, and so finds its result again after a restart.
+    pub label: String,
     pub client: u64,
-    pub request: Bytes,
+    pub priority: Priority,
+    /// No stored result is to save it a run.
+    pub is_fresh: bool,
     pub progress: watch::Sender<Progress>,
     /// Someone may ask for its tests before it has ended.
     pub is_watched: bool,
+}
+
+impl Job {
+    pub fn new(request: impl Request + 'static, label: &str, client: u64) -> Self {
+        let (request, label) = (Box::new(request), label.to_owned());
+        let (priority, progress) = Default::default();
+        Self { request, label, client, priority, is_fresh: false, progress, is_watched: false }
+    }
+}
+
+impl Request for (&'static Api, Bytes) {
+    fn is_small(&self) -> bool {
+        self.1.len() <= SMALL
+    }
+
+    fn work(&self, rules: &Rules) -> Result<Work, String> {
+        (self.0.read)(rules, &self.1).map_err(|it| it.error)
+    }
+
+    fn failure(&self, result: SubmissionResult) -> Vec<u8> {
+        (self.0.failure)(&self.1, result)
+    }
 }
 
 pub struct Concluded {
@@ -109,7 +143,7 @@ impl Grader {
             if self.backend.local().is_some()
                 && verdicts.any(|it| self.signals.put_in_doubt(it, before))
             {
-                tracing::warn!(job = job.token.label(), "judging again, after a pause or a signal");
+                tracing::warn!(job = job.label, "judging again, after a pause or a signal");
                 continue;
             }
             return Some(Concluded { verdict: result.verdict, result: conclude(result) });
@@ -119,9 +153,7 @@ impl Grader {
     }
 
     async fn start(self: &Arc<Self>, job: &Arc<Job>) -> Result<(Handle, Conclude), String> {
-        let read =
-            |rules: &Rules, job: &Job| (job.api.read)(rules, &job.request).map_err(|it| it.error);
-        let work = (job.request.len() <= SMALL).then(|| read(&self.rules, job)).transpose()?;
+        let work = job.request.is_small().then(|| job.request.work(&self.rules)).transpose()?;
         let reads_no_file = |work: &Work| matches!(work.problem.source, ProblemSource::Tests(_));
         match work {
             Some(work) if reads_no_file(&work) && self.backend.local().is_some() => {
@@ -129,8 +161,9 @@ impl Grader {
             }
             work => {
                 let (own, job) = (self.clone(), job.clone());
-                let start =
-                    move || Ok(own.submit(&job, work.map_or_else(|| read(&own.rules, &job), Ok)?));
+                let start = move || {
+                    Ok(own.submit(&job, work.map_or_else(|| job.request.work(&own.rules), Ok)?))
+                };
                 let started = tokio::task::spawn_blocking(start).await;
                 started.unwrap_or_else(|_| {
                     Err("judge itself failed on this job; please report it".into())
@@ -142,14 +175,18 @@ impl Grader {
     fn submit(&self, job: &Job, work: Work) -> (Handle, Conclude) {
         let options = SubmitOptions {
             effort: work.effort,
-            stored_results: self.stored_results,
+            stored_results: if job.is_fresh {
+                StoredResults::Replaced
+            } else {
+                self.stored_results
+            },
+            priority: job.priority,
             client: ClientId(job.client),
             out_of_turn: true,
             takes_turns: true,
             ..SubmitOptions::default()
         };
-        // The queue knows a job by its label, and so finds its result again after a restart.
-        let submission = Submission { label: job.token.label().into(), ..work.submission };
+        let submission = Submission { label: job.label.clone(), ..work.submission };
         let service: &dyn Service = match &self.backend {
             Backend::Local(judge) => judge,
             Backend::Queue(client) => &**client,
@@ -215,5 +252,5 @@ impl Grader {
 
 fn failure(job: &Job, cause: String) -> Concluded {
     let result = SubmissionResult::judge_error("", "", None, cause);
-    Concluded { verdict: Verdict::Je, result: (job.api.failure)(&job.request, result) }
+    Concluded { verdict: Verdict::Je, result: job.request.failure(result) }
 }

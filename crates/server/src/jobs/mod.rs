@@ -18,8 +18,7 @@ use jiff::Timestamp;
 use parking_lot::Mutex;
 use tokio::sync::{Notify, oneshot, watch};
 
-pub use self::grading::{Backend, Grader, Progress, SMALL};
-use self::grading::{Concluded, Job};
+pub use self::grading::{Backend, Concluded, Grader, Job, Progress, Request, SMALL};
 use self::room::{Reservation, Room};
 pub use self::signals::Signals;
 use self::turns::{Turn, Turns};
@@ -207,6 +206,11 @@ impl Jobs {
         self.ended(token).await;
     }
 
+    /// The server does not stop while this is held.
+    pub fn hold(&self) -> watch::Receiver<()> {
+        self.tasks.subscribe()
+    }
+
     pub async fn all_ended(&self) {
         self.tasks.closed().await;
     }
@@ -236,9 +240,7 @@ impl Jobs {
         let client = !sender.client;
         let turn = self.turn(self.turns.wait(client, sender.connection)).await;
         let mut turn = Some(turn.ok_or_else(Refusal::stopping)?);
-        let (token, progress) = (job.token.clone(), watch::Sender::default());
-        let graded =
-            self.grader.grade(Job { api, token, client, request, progress, is_watched: false });
+        let graded = self.grader.grade(Job::new((api, request), job.token.label(), client));
         let graded = self.holding(&mut turn, graded).await;
         let Concluded { verdict, result } = graded.ok_or_else(Refusal::stopping)?;
         self.note_end(job, verdict.code());
@@ -259,7 +261,7 @@ impl Jobs {
             .lock()
             .insert(job.token.clone(), Live { progress: watched, cancel: cancel.clone(), task });
         let (own, place, counted) =
-            (self.clone(), self.turns.wait(job.client, connection), self.tasks.subscribe());
+            (self.clone(), self.turns.wait(job.client, connection), self.hold());
         tokio::spawn(async move {
             let mut turn = None;
             let judged = async {
@@ -309,11 +311,9 @@ impl Jobs {
         progress: watch::Sender<Progress>,
     ) -> Option<Concluded> {
         let found = self.persist(|| self.find(api, job.token.clone(), true)).await??;
-        let (token, request) = (job.token.clone(), found.record.request.unwrap_or_default().into());
-        let is_watched = api.streams_tests;
-        self.grader
-            .grade(Job { api, token, client: job.client, request, progress, is_watched })
-            .await
+        let request = (api, Bytes::from(found.record.request.unwrap_or_default()));
+        let plain = Job::new(request, job.token.label(), job.client);
+        self.grader.grade(Job { progress, is_watched: api.streams_tests, ..plain }).await
     }
 
     /// `None` is a cancellation.

@@ -12,11 +12,10 @@ mod tls;
 
 use std::sync::Arc;
 
-use axum::Router;
 use axum::extract::{Path, State};
+use axum::http::Method;
 use axum::http::StatusCode;
 use axum::response::Response;
-use axum::routing::{get, post};
 use futures_util::future::join_all;
 use judge_engine::JudgeService;
 use serde_json::{Value, json};
@@ -29,31 +28,38 @@ use self::request::{FLAGS, ranges};
 use self::submissions::{create, create_batch, delete, list, require_operator, show, show_batch};
 use crate::app::App;
 use crate::refusal::{Refusal, json};
+use crate::routes::Routes;
 
 /// Its client looks language ids up by this.
 const VERSION: &str = "1.13.1";
 
 type Shared = State<Arc<App>>;
 
-pub fn routes() -> Router<Arc<App>> {
-    let routes = [
-        ("/submissions", post(create).get(list)),
-        ("/submissions/batch", post(create_batch).get(show_batch)),
-        ("/submissions/{token}", get(show).delete(delete)),
-        ("/languages", get(async |State(app): Shared| list_languages(&app, false).await)),
-        ("/languages/all", get(async |State(app): Shared| list_languages(&app, true).await)),
-        ("/languages/{id}", get(show_language)),
-        ("/statuses", get(statuses)),
-        ("/about", get(about)),
-        ("/version", get(async || VERSION)),
-        ("/config_info", get(configuration)),
-        ("/workers", get(workers)),
-        ("/authenticate", post(async || ())),
-        ("/authorize", post(async |State(app): Shared| require_operator(&app))),
-    ];
+pub fn routes() -> Routes {
     // Rails ignores a final slash, and clients send one.
-    routes.into_iter().fold(Router::new(), |router, (path, methods)| {
-        router.route(&format!("{path}/"), methods.clone()).route(path, methods)
+    ["", "/"].into_iter().fold(Routes::default(), |routes, end| {
+        let path = |start: &str| format!("{start}{end}");
+        let languages = async |State(app): Shared| list_languages(&app, false).await;
+        let all_languages = async |State(app): Shared| list_languages(&app, true).await;
+        routes
+            .on(Method::POST, &path("/submissions"), create)
+            .on(Method::GET, &path("/submissions"), list)
+            .on(Method::POST, &path("/submissions/batch"), create_batch)
+            .on(Method::GET, &path("/submissions/batch"), show_batch)
+            .on(Method::GET, &path("/submissions/{token}"), show)
+            .on(Method::DELETE, &path("/submissions/{token}"), delete)
+            .on(Method::GET, &path("/languages"), languages)
+            .on(Method::GET, &path("/languages/all"), all_languages)
+            .on(Method::GET, &path("/languages/{id}"), show_language)
+            .on(Method::GET, &path("/statuses"), statuses)
+            .on(Method::GET, &path("/about"), about)
+            .on(Method::GET, &path("/version"), async || VERSION)
+            .on(Method::GET, &path("/config_info"), configuration)
+            .on(Method::GET, &path("/workers"), workers)
+            .on(Method::POST, &path("/authenticate"), async || ())
+            .on(Method::POST, &path("/authorize"), async |State(app): Shared| {
+                require_operator(&app)
+            })
     })
 }
 

@@ -6,31 +6,37 @@ mod openapi;
 
 use std::sync::Arc;
 
-use axum::Router;
 use axum::extract::{Request, State};
+use axum::http::Method;
 use axum::http::StatusCode;
 use axum::http::header::LOCATION;
 use axum::response::{IntoResponse, Response};
-use axum::routing::{get, post};
+use serde_json::Value;
 
 pub use self::job::API;
 use self::job::{Accepted, status};
+pub use self::openapi::schemas_of;
 use crate::app::{App, no_such_job, parameter};
 use crate::jobs::{Found, Order, Sender};
 use crate::refusal::{Refusal, encoded, json};
+use crate::routes::Routes;
 use crate::token::Token;
 
-pub fn public_routes() -> Router<Arc<App>> {
-    let describe =
-        async |State(app): State<Arc<App>>| json(StatusCode::OK, &openapi::document(&app));
-    Router::new().route("/api/v1/openapi.json", get(describe))
+/// `added` goes in the OpenAPI document.
+pub fn public_routes(added: Value) -> Routes {
+    let added = Arc::new(added);
+    let describe = move |State(app): State<Arc<App>>| async move {
+        json(StatusCode::OK, &openapi::document(&app, &added))
+    };
+    Routes::default().on(Method::GET, "/api/v1/openapi.json", describe)
 }
 
-pub fn routes() -> Router<Arc<App>> {
-    Router::new()
-        .route("/api/v1/jobs", post(create))
-        .route("/api/v1/jobs/{token}", get(show).delete(cancel))
-        .route("/api/v1/jobs/{token}/events", get(events::stream))
+pub fn routes() -> Routes {
+    Routes::default()
+        .on(Method::POST, "/api/v1/jobs", create)
+        .on(Method::GET, "/api/v1/jobs/{token}", show)
+        .on(Method::DELETE, "/api/v1/jobs/{token}", cancel)
+        .on(Method::GET, "/api/v1/jobs/{token}/events", events::stream)
 }
 
 async fn create(

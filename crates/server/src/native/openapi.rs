@@ -11,7 +11,7 @@ use crate::app::App;
 use crate::limits::{BODY, TESTS};
 use crate::refusal::Refusal;
 
-pub fn document(app: &App) -> Value {
+pub fn document(app: &App, added: &Value) -> Value {
     let mut schemas = schemas();
     let names = Vec::from_iter(app.rules().languages.names());
     schemas["NewJob"]["properties"]["language"] = json!({
@@ -23,7 +23,7 @@ pub fn document(app: &App) -> Value {
     } else {
         json!([])
     };
-    json!({
+    let mut document = json!({
         "openapi": "3.1.0",
         "info": {
             "title": "judge",
@@ -39,25 +39,46 @@ pub fn document(app: &App) -> Value {
                 "header": { "type": "apiKey", "in": "header", "name": "X-Auth-Token" },
             },
         },
-    })
+    });
+    for place in ["/paths", "/components/schemas", "/components/securitySchemes"] {
+        if let (Some(Value::Object(own)), Some(Value::Object(more))) =
+            (document.pointer_mut(place), added.pointer(place))
+        {
+            own.extend(more.clone());
+        }
+    }
+    document
+}
+
+/// Of the types that `read` and `written` ask their generators for.
+pub fn schemas_of(read: fn(&mut SchemaGenerator), written: fn(&mut SchemaGenerator)) -> Value {
+    let definitions = |(settings, ask): (SchemaSettings, fn(&mut SchemaGenerator))| {
+        let mut generator: SchemaGenerator = settings
+            .with(|it| it.definitions_path = "/components/schemas".into())
+            .with_transform(RestrictFormats::default())
+            .with_transform(RecursiveTransform(reword))
+            .into();
+        ask(&mut generator);
+        generator.take_definitions(true)
+    };
+    let settings = SchemaSettings::draft2020_12;
+    [(settings(), read), (settings().for_serialize(), written)]
+        .into_iter()
+        .flat_map(definitions)
+        .collect()
 }
 
 fn schemas() -> Value {
-    let generator = |settings: SchemaSettings| -> SchemaGenerator {
-        let settings = settings.with(|it| it.definitions_path = "/components/schemas".into());
-        settings
-            .with_transform(RestrictFormats::default())
-            .with_transform(RecursiveTransform(reword))
-            .into()
-    };
-    let mut read = generator(SchemaSettings::draft2020_12());
-    read.subschema_for::<Document>();
-    let mut written = generator(SchemaSettings::draft2020_12().for_serialize());
-    written.subschema_for::<Accepted>();
-    written.subschema_for::<Status>();
-    written.subschema_for::<Refusal>();
-    let mut schemas: Value =
-        read.take_definitions(true).into_iter().chain(written.take_definitions(true)).collect();
+    let mut schemas = schemas_of(
+        |it| _ = it.subschema_for::<Document>(),
+        |it| {
+            _ = (
+                it.subschema_for::<Accepted>(),
+                it.subschema_for::<Status>(),
+                it.subschema_for::<Refusal>(),
+            )
+        },
+    );
 
     let job = &mut schemas["NewJob"];
     job["properties"]["tests"]["maxItems"] = TESTS.into();

@@ -177,7 +177,7 @@ fn moment(milliseconds: i64) -> Timestamp {
 #[test]
 fn only_finished_jobs_expire_by_age_or_for_room() {
     let mut connection = Connection::open_in_memory().unwrap();
-    super::migrate(&mut connection, 0, &super::MIGRATIONS).unwrap();
+    super::migrate(&mut connection, &super::MIGRATIONS).unwrap();
     for (name, finished_at) in [("old", Some(10)), ("new", Some(30)), ("waiting", None)] {
         let job = NewJob {
             token: Token(name.into()),

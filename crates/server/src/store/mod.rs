@@ -1,6 +1,6 @@
 //! The SQLite database. One thread has it, and commits together the writes that have come meanwhile.
 
-pub mod jobs;
+pub(crate) mod jobs;
 
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -8,13 +8,13 @@ use std::sync::{Arc, mpsc};
 use std::thread::JoinHandle;
 
 use judge_model::Diagnostic;
-use rusqlite::Connection;
+use rusqlite::{Connection, TransactionBehavior};
 use tokio::sync::oneshot;
 
 use crate::refusal::Refusal;
 
 /// A store's `user_version` is how many of these it has had. One that was released is never changed.
-const MIGRATIONS: [&str; 1] = [include_str!("1-jobs.sql")];
+const MIGRATIONS: [&str; 2] = [include_str!("1-jobs.sql"), include_str!("2-site.sql")];
 const MOST_IN_ONE_COMMIT: usize = 256;
 
 #[derive(Clone, Debug, thiserror::Error)]
@@ -46,18 +46,7 @@ pub struct Store {
 
 impl Store {
     pub fn open(path: &Path) -> Result<Self, Diagnostic> {
-        let unusable = |cause: String| Diagnostic::error(cause).in_file(path);
-        let broken = |error| unusable(format!("cannot be used as the store: {error}"));
-        let mut connection = Connection::open(path).map_err(broken)?;
-        let version: u32 =
-            connection.query_row("PRAGMA user_version", [], |row| row.get(0)).map_err(broken)?;
-        let Some(due) = MIGRATIONS.get(version as usize..) else {
-            let known = MIGRATIONS.len();
-            return Err(unusable(format!(
-                "is from a newer judge: its version is {version}, and this one knows {known}"
-            )));
-        };
-        migrate(&mut connection, version, due).map_err(broken)?;
+        let connection = connect(path)?;
         let ((orders, received), is_failing) = (mpsc::channel(), Arc::<AtomicBool>::default());
         let flag = is_failing.clone();
         let thread =
@@ -89,12 +78,22 @@ impl Store {
         survives: Survives,
         write: impl FnOnce(&Connection) -> rusqlite::Result<T> + Send + 'static,
     ) -> Result<T, StoreError> {
+        self.write_then(survives, write, |value| value).await
+    }
+
+    /// `then` is called once it is committed, in the order of the writes, and even if nobody waits any more.
+    pub async fn write_then<T: 'static, U: Send + 'static>(
+        &self,
+        survives: Survives,
+        write: impl FnOnce(&Connection) -> rusqlite::Result<T> + Send + 'static,
+        then: impl FnOnce(T) -> U + Send + 'static,
+    ) -> Result<U, StoreError> {
         let (reply, replied) = oneshot::channel();
         let change: Change = Box::new(move |connection| {
             let written = connection.and_then(|it| Ok(write(it)?));
             let is_written = written.is_ok();
             let tell = move |committed: Result<(), StoreError>| {
-                let _ = reply.send(written.and_then(|value| committed.map(|()| value)));
+                let _ = reply.send(written.and_then(|value| committed.map(|()| then(value))));
             };
             (is_written, Box::new(tell))
         });
@@ -119,18 +118,39 @@ impl Drop for Store {
     }
 }
 
-fn migrate(connection: &mut Connection, version: u32, due: &[&str]) -> rusqlite::Result<()> {
+/// Up to date. Other processes may have the store open too.
+pub fn connect(path: &Path) -> Result<Connection, Diagnostic> {
+    let unusable = |cause: String| Diagnostic::error(cause).in_file(path);
+    let broken = |error| unusable(format!("cannot be used as the store: {error}"));
+    let mut connection = Connection::open(path).map_err(broken)?;
+    match (version_of(&connection).map_err(broken)?, MIGRATIONS.len()) {
+        (version, known) if version > known => Err(unusable(format!(
+            "is from a newer judge: its version is {version}, and this one knows {known}"
+        ))),
+        _ => migrate(&mut connection, &MIGRATIONS).map(|()| connection).map_err(broken),
+    }
+}
+
+fn version_of(connection: &Connection) -> rusqlite::Result<usize> {
+    connection
+        .query_row("PRAGMA user_version", [], |row| row.get::<_, u32>(0))
+        .map(|it| it as usize)
+}
+
+fn migrate(connection: &mut Connection, migrations: &[&str]) -> rusqlite::Result<()> {
     connection.execute_batch(
         "PRAGMA journal_mode = WAL; PRAGMA journal_size_limit = 16777216;
          PRAGMA foreign_keys = ON; PRAGMA temp_store = MEMORY",
     )?;
-    for (migration, version) in due.iter().zip(version + 1..) {
-        let transaction = connection.transaction()?;
+    if version_of(connection)? == migrations.len() {
+        return Ok(());
+    }
+    let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
+    for (migration, version) in migrations.iter().zip(1..).skip(version_of(&transaction)?) {
         transaction.execute_batch(migration)?;
         transaction.pragma_update(None, "user_version", version)?;
-        transaction.commit()?;
     }
-    Ok(())
+    transaction.commit()
 }
 
 fn serve(connection: &Connection, orders: &mpsc::Receiver<Order>, is_failing: &AtomicBool) {
@@ -222,4 +242,20 @@ fn a_change_that_fails_is_undone_whole_and_costs_no_other() {
     commit(&connection, Ok(()), [[1, 2], [3, 1], [4, 5]].map(inserting).into()).1.unwrap();
     let kept = connection.query_row("SELECT group_concat(it) FROM numbers", [], |row| row.get(0));
     assert_eq!(kept, Ok("1,2,4,5".to_owned()));
+}
+
+#[test]
+fn a_store_of_the_first_version_keeps_its_jobs() {
+    let mut connection = Connection::open_in_memory().unwrap();
+    migrate(&mut connection, &MIGRATIONS[..1]).unwrap();
+    connection
+        .execute_batch(
+            "INSERT INTO jobs (token, api, client, received_at) VALUES ('t', 'jobs', 0, 0)",
+        )
+        .unwrap();
+    migrate(&mut connection, &MIGRATIONS).unwrap();
+    let count = |table| {
+        connection.query_row(&format!("SELECT count(*) FROM {table}"), [], |row| row.get(0))
+    };
+    assert_eq!([count("jobs"), count("submissions")], [Ok(1), Ok(0)]);
 }

@@ -24,6 +24,10 @@ pub const SHARED_VARIABLE: &str = "JUDGE_SHARED";
 pub const PYTHON_CALL: (&str, &str) = (".call.py", include_str!("call.py"));
 const CPP_CALL: &str = ".call.cpp";
 
+/// Those that `join` takes.
+pub const FUNCTION_FAMILIES: [Family; 4] =
+    [Family::Python, Family::JavaScript, Family::Cpp, Family::Java];
+
 pub fn join(draft: &mut Draft, signature: &Signature) -> Result<(), BuildError> {
     let join = match draft.language.family {
         Some(Family::Python) => join_python,
