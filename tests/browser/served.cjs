@@ -85,7 +85,8 @@ class Served extends Site {
 
   /** @type {(place: string) => Promise<Page>} */
   async visit(place) {
-    const page = await /** @type {NonNullable<Site["browser"]>} */ (this.browser).newPage({ viewport: LAPTOP });
+    assert.ok(this.browser);
+    const page = await this.browser.newPage({ viewport: LAPTOP });
     page.on("pageerror", (error) => this.mishaps.push(String(error)));
     page.on("console", (message) => message.text().startsWith("refused") && this.mishaps.push(message.text()));
     page.on("request", (request) => [this.url, "data:"].some((it) => request.url().startsWith(it)) || this.mishaps.push(request.url()));
@@ -192,7 +193,7 @@ async function inspect(page, name) {
     }
   }
   const fields = page.locator("input:not([type=hidden]), select, textarea");
-  assert.deepEqual(await fields.evaluateAll((all) => all.filter((it) => !it.closest("label") && !it.ariaLabel).map((it) => it.outerHTML)), []);
+  assert.deepEqual(await fields.evaluateAll((all) => all.filter((it) => !it.closest("label") && !it.ariaLabel).map((it) => it.getAttribute("name"))), []);
   assert.equal(await page.locator("[onerror], main script").count(), 0);
 }
 

@@ -11,7 +11,7 @@ const { texts } = require("./support.cjs");
 const SUM = "print(sum(map(int, input().split())))";
 const SMALL = "print(min(sum(map(int, input().split())), 99))";
 
-/** @type {(context: TestContext, rules: string) => Promise<Served>} */
+/** @type {(context: TestContext, rules: string) => Promise<InstanceType<typeof Served>>} */
 async function start(context, rules) {
   const site = new Served();
   context.after(() => site.close());
@@ -152,7 +152,7 @@ test("an ICPC contest", async (context) => {
   assert.doesNotMatch(await ann.content(), /We will come|keyboard broken/);
   await ann.getByRole("button", { name: "Dismiss" }).first().click();
   await go(ann, "Submissions");
-  assert.deepEqual(await texts(ann, ".news:visible span"), ["Yes, it can."]);
+  assert.deepEqual(await texts(ann, ".news:visible span"), [`Can a be 0? ${MARKUP} Yes, it can.`]);
 
   await go(sam, "Staff");
   await leave(sam, () => press(sam, "Freeze now"));
@@ -194,14 +194,14 @@ test("an IOI contest", async (context) => {
   await see(sam, "#attention", "The problem has changed since 2 of these were judged.");
   await press(sam, "Rejudge sum");
   await see(sam, "#rejudging", "2 of 2 judged, and 1 would change.");
-  await see(sam, "#rejudging tr", /200 \/ 200, rank 1\s*170 \/ 200, rank 1/);
+  await see(sam, "#rejudging tr", /200 \/ 200, rank 1\s*140 \/ 200, rank 1/);
   await inspect(sam, "rejudging");
   await see(ann, ".grand", "200 / 200");
   await leave(sam, () => press(sam, "Apply"));
-  await see(ann, ".grand", "170 / 200");
+  await see(ann, ".grand", "140 / 200");
 
   await sam.getByRole("link", { name: "What staff have done" }).click();
-  await see(sam, "#acts", "2 from WA 60 / 100 to WA 30 / 100");
+  await see(sam, "#acts", "2 from WA 60 / 100 to WA 0 / 100");
   await inspect(sam, "acts");
   await go(sam, "Submissions");
   await sam.getByLabel("Verdict").selectOption("WA");
@@ -211,7 +211,7 @@ test("an IOI contest", async (context) => {
   await sam.getByRole("link", { name: "#1" }).click();
   await see(sam, "pre", "271828");
   await inspect(sam, "submission-for-staff");
-  assert.deepEqual(await site.gradeExport(sam, "id", "score"), [["ann", 170], ["bob", 0]]);
+  assert.deepEqual(await site.gradeExport(sam, "id", "score"), [["ann", 140], ["bob", 0]]);
   await ann.getByRole("link", { name: "judge" }).click();
   await arrive(ann, "Rounds");
   await inspect(ann, "rounds");

@@ -125,7 +125,7 @@ fn every_route_gives_each_role_only_what_is_theirs() {
         .write("problems/unseen/tests/sample/1.in", "Embargoed\n")
         .write("problems/unseen/tests/sample/1.ans", "3\n");
     let site = Site::in_folder(folder, "-v");
-    // Two of the three tests' points, so a figure that nothing else on a page has.
+    // Half of the points, so a figure that nothing else on a page has.
     let frozen = site.graded("ann", &format!("{SMALL} # by ann"))["score"]
         .as_f64()
         .unwrap()

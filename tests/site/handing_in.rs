@@ -201,6 +201,6 @@ fn functions_unit_tests_and_outputs_are_handed_in_too() {
         assert_eq!(site.upload("ann", &format!("problems/{problem}/submit"), &[file]).status, 303);
         assert_eq!(site.when("ann", number, "done")["verdict"], verdict);
     }
-    site.wait_for_page("ann", "/rounds/r", "201 / 202");
+    site.wait_for_page("ann", "/rounds/r", "200 / 300");
     site.assert_export_agrees();
 }

@@ -53,8 +53,8 @@ fn own_test(input: &str, problem: &Problem) -> Test {
     Test {
         name: "your input".into(),
         sample: true,
-        input: "input".into(),
-        answer: Some("answer".into()),
+        input: problem.folder.join("your input"),
+answer: Some(problem.folder.join("no answer")),
         written: Written { input: written(input), answer: written("") },
         setup: Arc::new(Setup { reported_output: Some(REPORTED_OUTPUT), ..like }),
         ..Test::default()

@@ -26,8 +26,6 @@ pub struct ClientSettings<'a> {
     /// What judge.toml changes in the languages.
     pub language_changes: &'a BTreeMap<String, LanguageEntry>,
     pub command: CommandName,
-    /// Workers are to reuse no stored result.
-    pub fresh: bool,
     pub ack_wait: Option<Duration>,
     pub observer: Option<Observer>,
 }
@@ -40,13 +38,12 @@ pub struct Client {
     sending: Arc<Scheduler>,
     collecting: Arc<Scheduler>,
     problems: ProblemCache<PackedProblem>,
-    fresh: bool,
-    observer: Observer,
+observer: Observer,
 }
 
 impl Client {
     pub fn new(connection: Connection, settings: ClientSettings) -> Result<Self, Diagnostic> {
-        let ClientSettings { loader, language_changes, command, fresh, ack_wait, observer } =
+        let ClientSettings { loader, language_changes, command, ack_wait, observer } =
             settings;
         let scheduler = || {
             Scheduler::new(THREADS)
@@ -60,8 +57,7 @@ impl Client {
             sending: scheduler()?,
             collecting: scheduler()?,
             problems: ProblemCache::default(),
-            fresh,
-            observer: observer.unwrap_or_else(|| Arc::new(|_| {})),
+observer: observer.unwrap_or_else(|| Arc::new(|_| {})),
         })
     }
 
@@ -88,7 +84,7 @@ impl JudgeService for Client {
         let read = |warnings: &mut _| {
             let mut problem = loader.load(request, warnings)?;
             request.make_gradable(&mut problem)?;
-            pack(problem, request, loader, self.fresh)
+            pack(problem, request, loader)
         };
         let host = (&*loader.cache, &connection.cancel);
         self.problems.get(request.key(), request, host, warnings, &read)
@@ -116,7 +112,7 @@ impl JudgeService for Client {
             };
             let sent = sender
                 .pack(&packed, &submission)
-                .map(|it| sender.send(&packed, &submission, it, options.effort));
+                .map(|it| sender.send(&packed, &submission, it, options));
             let job = match sent {
                 Ok(Ok(job)) => job,
                 Ok(Err(error)) => return end(reporter, Err(error.into())),

@@ -29,7 +29,7 @@ pub struct Order {
 }
 
 /// Its paths are in the archive.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct ProblemOrder {
     pub id: String,

@@ -66,7 +66,7 @@ pub fn pack(
     mut problem: Problem,
     request: &ProblemRequest,
     loader: &Loader,
-    fresh: bool,
+    
 ) -> Result<PackedProblem, PrepareError> {
     let (rules, is_imported, mut paths_missed) =
         (BuildRules::read(&problem), problem.is_imported, Vec::new());
@@ -98,7 +98,7 @@ pub fn pack(
     let needed = problem.programs_for(problem.tests.iter()).into_iter().chain(timed);
     let languages =
         needed.filter_map(|(role, file)| languages.remove(&(role, file.clone()))?).collect();
-    let packed = order_for(&problem, request, &named, loader, fresh);
+    let packed = order_for(&problem, request, &named, loader);
     let (order, archive) = packed.map_err(|error| {
         PrepareError::Passing(Diagnostic::error(format!("it cannot be sent: {error}")))
     })?;
@@ -124,7 +124,7 @@ fn order_for(
     request: &ProblemRequest,
     named: &BTreeMap<PathBuf, Vec<PathBuf>>,
     loader: &Loader,
-    fresh: bool,
+    
 ) -> io::Result<(ProblemOrder, Blob)> {
     let mut parts = Parts::default();
     let mut include_folders = Vec::new();
@@ -173,9 +173,7 @@ fn order_for(
         path,
         shown_as,
         overrides,
-        include_folders,
-        fresh,
-    };
+        include_folders, fresh: false };
     Ok((order, archive))
 }
 

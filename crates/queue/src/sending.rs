@@ -5,13 +5,13 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use judge_build::{BuildError, BuildRequest, Role, Source, gather};
-use judge_engine::{Effort, Graded, Loader, Outputs, Submission};
+use judge_engine::{StoredResults, SubmitOptions, Graded, Loader, Outputs, Submission};
 use judge_files::{Blob, Key};
 use judge_model::{Diagnostic, Verdict};
 use parking_lot::Mutex;
 
 use crate::lanes::Tags;
-use crate::messages::{Order, Reply, decode, encode};
+use crate::messages::{ProblemOrder, Order, Reply, decode, encode};
 use crate::packing::{self, PackedProblem};
 use crate::{CommandName, Connection, QueueError, archive};
 
@@ -76,8 +76,7 @@ impl Sender {
         &self,
         packed: &PackedProblem,
         submission: &Submission,
-        outgoing: Outgoing,
-        effort: Effort,
+        outgoing: Outgoing, SubmitOptions { effort, stored_results, .. }: SubmitOptions,
     ) -> Result<QueuedJob, QueueError> {
         let (connection, Outgoing { language, archive, path }) = (&self.connection, outgoing);
         let mut uploaded = packed.uploaded.lock();
@@ -98,7 +97,10 @@ impl Sender {
         }
 
         let order = Order {
-            problem: packed.order.clone(),
+            problem: match stored_results {
+    StoredResults::Replaced => Arc::new(ProblemOrder { fresh: true, ..ProblemOrder::clone(&packed.order) }),
+    _ => packed.order.clone(),
+},
             archive: connection.upload(&archive)?,
             path,
             is_listed: matches!(&submission.source, Source::Files(files) if files.len() > 1),

@@ -46,7 +46,8 @@ struct Frame<'a> {
 struct News<'a> {
     url: String,
     label: String,
-    text: &'a str,
+question: Option<&'a str>,
+text: &'a str,
     written_at: i64,
 }
 
@@ -144,7 +145,8 @@ fn news<'a>(visit: &'a Visit, person: &Person) -> Vec<News<'a>> {
                     if message.question.is_some() { "Answer" } else { "Announcement" },
                     round.rules().name
                 ),
-                text,
+                question: message.question.as_deref(),
+text,
                 written_at: message.written_at.as_millisecond(),
             }));
         }
