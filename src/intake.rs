@@ -94,6 +94,7 @@ pub fn take(
     let mut places = only_problem.clone().map_or_else(|| workspace.problems.clone(), |it| vec![it]);
     if let Some(Round { name, problems, .. }) = &round {
         places.retain(|it| problems.contains(&it.id));
+        places.sort_by_key(|it| problems.iter().position(|id| *id == it.id));
         if places.is_empty() {
             Err(Diagnostic::error(format!(
                 "-p names a problem that is not in the round `{name}`"

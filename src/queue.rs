@@ -44,7 +44,7 @@ impl QueueOptions {
         let settings = ClientSettings {
             command: command.map_err(|error| Diagnostic::unwritable(cache, error))?,
             language_changes: &session.workspace.config.languages,
-            
+
             ack_wait: self.ack_wait,
             observer: session.observer.clone(),
             loader,

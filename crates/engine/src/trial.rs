@@ -54,7 +54,7 @@ fn own_test(input: &str, problem: &Problem) -> Test {
         name: "your input".into(),
         sample: true,
         input: problem.folder.join("your input"),
-answer: Some(problem.folder.join("no answer")),
+        answer: Some(problem.folder.join("no answer")),
         written: Written { input: written(input), answer: written("") },
         setup: Arc::new(Setup { reported_output: Some(REPORTED_OUTPUT), ..like }),
         ..Test::default()

@@ -38,13 +38,12 @@ pub struct Client {
     sending: Arc<Scheduler>,
     collecting: Arc<Scheduler>,
     problems: ProblemCache<PackedProblem>,
-observer: Observer,
+    observer: Observer,
 }
 
 impl Client {
     pub fn new(connection: Connection, settings: ClientSettings) -> Result<Self, Diagnostic> {
-        let ClientSettings { loader, language_changes, command, ack_wait, observer } =
-            settings;
+        let ClientSettings { loader, language_changes, command, ack_wait, observer } = settings;
         let scheduler = || {
             Scheduler::new(THREADS)
                 .map_err(|error| Diagnostic::error(format!("cannot start its threads: {error}")))
@@ -57,7 +56,7 @@ impl Client {
             sending: scheduler()?,
             collecting: scheduler()?,
             problems: ProblemCache::default(),
-observer: observer.unwrap_or_else(|| Arc::new(|_| {})),
+            observer: observer.unwrap_or_else(|| Arc::new(|_| {})),
         })
     }
 

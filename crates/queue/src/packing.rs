@@ -66,7 +66,6 @@ pub fn pack(
     mut problem: Problem,
     request: &ProblemRequest,
     loader: &Loader,
-    
 ) -> Result<PackedProblem, PrepareError> {
     let (rules, is_imported, mut paths_missed) =
         (BuildRules::read(&problem), problem.is_imported, Vec::new());
@@ -124,7 +123,6 @@ fn order_for(
     request: &ProblemRequest,
     named: &BTreeMap<PathBuf, Vec<PathBuf>>,
     loader: &Loader,
-    
 ) -> io::Result<(ProblemOrder, Blob)> {
     let mut parts = Parts::default();
     let mut include_folders = Vec::new();
@@ -173,7 +171,9 @@ fn order_for(
         path,
         shown_as,
         overrides,
-        include_folders, fresh: false };
+        include_folders,
+        fresh: false,
+    };
     Ok((order, archive))
 }
 

@@ -1,17 +1,18 @@
 //! Hands in jobs.
 
 use std::collections::HashSet;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use judge_build::{BuildError, BuildRequest, Role, Source, gather};
-use judge_engine::{StoredResults, SubmitOptions, Graded, Loader, Outputs, Submission};
+use judge_engine::{Graded, Loader, Outputs, StoredResults, Submission, SubmitOptions};
 use judge_files::{Blob, Key};
 use judge_model::{Diagnostic, Verdict};
 use parking_lot::Mutex;
 
 use crate::lanes::Tags;
-use crate::messages::{ProblemOrder, Order, Reply, decode, encode};
+use crate::messages::{Order, ProblemOrder, Reply, decode, encode};
 use crate::packing::{self, PackedProblem};
 use crate::{CommandName, Connection, QueueError, archive};
 
@@ -76,7 +77,8 @@ impl Sender {
         &self,
         packed: &PackedProblem,
         submission: &Submission,
-        outgoing: Outgoing, SubmitOptions { effort, stored_results, .. }: SubmitOptions,
+        outgoing: Outgoing,
+        SubmitOptions { effort, stored_results, .. }: SubmitOptions,
     ) -> Result<QueuedJob, QueueError> {
         let (connection, Outgoing { language, archive, path }) = (&self.connection, outgoing);
         let mut uploaded = packed.uploaded.lock();
@@ -98,9 +100,11 @@ impl Sender {
 
         let order = Order {
             problem: match stored_results {
-    StoredResults::Replaced => Arc::new(ProblemOrder { fresh: true, ..ProblemOrder::clone(&packed.order) }),
-    _ => packed.order.clone(),
-},
+                StoredResults::Replaced => {
+                    Arc::new(ProblemOrder { fresh: true, ..ProblemOrder::clone(&packed.order) })
+                }
+                _ => packed.order.clone(),
+            },
             archive: connection.upload(&archive)?,
             path,
             is_listed: matches!(&submission.source, Source::Files(files) if files.len() > 1),

@@ -46,8 +46,8 @@ struct Frame<'a> {
 struct News<'a> {
     url: String,
     label: String,
-question: Option<&'a str>,
-text: &'a str,
+    question: Option<&'a str>,
+    text: &'a str,
     written_at: i64,
 }
 
@@ -146,7 +146,7 @@ fn news<'a>(visit: &'a Visit, person: &Person) -> Vec<News<'a>> {
                     round.rules().name
                 ),
                 question: message.question.as_deref(),
-text,
+                text,
                 written_at: message.written_at.as_millisecond(),
             }));
         }
