@@ -55,7 +55,7 @@ fn files_are_taken_as_students_send_them() {
     let utf16 = Vec::from_iter(
         [0xFF, 0xFE].into_iter().chain(SUM.encode_utf16().flat_map(u16::to_le_bytes)),
     );
-    let forms: [&[(&str, &[u8])]; 5] = [
+    let forms: [Form; 5] = [
         // The language and the text are left over from an earlier program.
         &[("language", b"cpp"), ("source", b"int main() {}"), ("My Sum (1).PY", SUM.as_bytes())],
         &[("language", b"python"), ("answer.txt", &utf16)],
@@ -79,7 +79,7 @@ fn what_cannot_be_taken_is_refused_with_the_cause_and_not_kept() {
     let site = Site::start("", "");
     let (long, python) = ("#".repeat((256 << 10) + 1), ("language", &b"python"[..]));
     let bomb = zipped(&[("a.py", &*long)]);
-    let forms: [(&[(&str, &[u8])], _, _); 9] = [
+    let forms: [(Form, _, _); 9] = [
         (&[python, ("source", b" \r\n")], 422, "There is no program"),
         (&[("source", b"1")], 422, "Choose the language"),
         (&[("language", b"pithon"), ("source", b"1")], 422, "the nearest is `python"),

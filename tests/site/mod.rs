@@ -23,6 +23,9 @@ const SMALL: &str = "print(min(sum(map(int, input().split())), 99))";
 const WRONG: &str = "print(0)";
 const SECRET_INPUT: &str = "271828 314159";
 
+/// The name and the contents of each part.
+type Form<'a> = &'a [(&'a str, &'a [u8])];
+
 pub struct Site {
     served: Served,
     pub folder: Folder,
@@ -138,7 +141,7 @@ impl Site {
     }
 
     /// As a browser sends the form of a problem. A name with a dot is a file's.
-    fn upload(&self, id: &str, path: &str, parts: &[(&str, &[u8])]) -> Reply {
+    fn upload(&self, id: &str, path: &str, parts: Form) -> Reply {
         let mut connection = self.connect(id);
         connection.headers[1] = "Content-Type: multipart/form-data; boundary=EDGE".into();
         let part = |(name, contents): &(&str, &[u8])| {

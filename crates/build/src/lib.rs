@@ -47,6 +47,7 @@ mod symbols;
 mod template;
 mod toolchain;
 mod tree;
+mod unchanged;
 mod unit_tests;
 mod warm;
 mod watched;

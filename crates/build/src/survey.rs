@@ -11,10 +11,12 @@ use std::time::{Duration, Instant, SystemTime};
 use judge_cache::MemoryCache;
 use judge_files::{Digest, Key};
 use judge_model::{Cancel, Cancelled};
+use parking_lot::Mutex;
 use rustix::thread::{sched_getaffinity, sched_getcpu, sched_setaffinity};
 
 use crate::Languages;
 use crate::catalog::Family;
+use crate::unchanged::LastWalk;
 use crate::watched::standard_headers;
 
 /// Beyond this, nothing is taken to be unchanged.
@@ -49,6 +51,7 @@ pub struct Survey {
 #[derive(Clone)]
 pub struct Surveyor {
     known: Arc<MemoryCache<(Instant, Digest)>>,
+    headers: Arc<Mutex<LastWalk>>,
     /// judge's own cache, which changes all the time.
     skipped: Arc<Path>,
     since: Instant,
@@ -59,7 +62,13 @@ pub struct Surveyor {
 impl Surveyor {
     pub fn new(skipped: &Path) -> Self {
         let known = Arc::new(MemoryCache::new(|_| SHARE));
-        Self { known, skipped: skipped.into(), since: Instant::now(), is_closed: false }
+        Self {
+            known,
+            headers: Arc::default(),
+            skipped: skipped.into(),
+            since: Instant::now(),
+            is_closed: false,
+        }
     }
 
     /// For a command that has all its jobs now, and these solutions among them. The standard headers
@@ -111,7 +120,13 @@ impl Surveyor {
             |key: Key, (path, depth): &&(PathBuf, Depth)| key.with_path(path).with([*depth as u8]);
         let name = watched.iter().fold(Key::new("watched"), add).finish();
         let is_recent = |(began, _): &(Instant, _)| self.accepts(*began);
-        let make = || Ok::<_, Cancelled>((Instant::now(), walk(&watched, &self.skipped)));
+        let look = || match watched.first() {
+            Some((_, Depth::StandardHeaders)) => {
+                self.headers.lock().or_else(name, |last| walk(&watched, &self.skipped, last))
+            }
+            _ => walk(&watched, &self.skipped, &mut LastWalk::default()),
+        };
+        let make = || Ok::<_, Cancelled>((Instant::now(), look()));
         self.known.get(name, &Cancel::default(), is_recent, make).expect("nothing cancels it").1
     }
 }
@@ -123,10 +138,11 @@ impl std::fmt::Debug for Surveyor {
 }
 
 /// Folders are stamped too, so a file that came and went does not bring an earlier digest back.
-fn walk(watched: &[&(PathBuf, Depth)], skipped: &Path) -> Digest {
+fn walk(watched: &[&(PathBuf, Depth)], skipped: &Path, last: &mut LastWalk) -> Digest {
     let mut stamps = Stamps::default();
     let mut pending = Vec::new();
     for (path, depth) in watched {
+        last.will_stamp(path);
         let found = path.metadata().ok();
         stamps.add(path.as_os_str(), found.as_ref());
         pending.extend(found.filter(Metadata::is_dir).map(|it| (path.clone(), it, *depth)));
@@ -137,6 +153,7 @@ fn walk(watched: &[&(PathBuf, Depth)], skipped: &Path) -> Digest {
         if depth == Depth::Nothing || !is_new || folder == skipped {
             continue;
         }
+        last.will_list(&folder);
         for entry in folder.read_dir().into_iter().flatten().flatten() {
             let name = entry.file_name();
             // Python writes there whenever someone imports a module, and checks it against the source.
@@ -144,7 +161,12 @@ fn walk(watched: &[&(PathBuf, Depth)], skipped: &Path) -> Digest {
                 continue;
             }
             let is_link = entry.file_type().is_ok_and(|kind| kind.is_symlink());
-            let found = if is_link { entry.path().metadata() } else { entry.metadata() }.ok();
+            let mut found = if is_link { None } else { entry.metadata().ok() };
+            // Either kind of link is also reached from some other folder.
+            if found.as_ref().is_none_or(|it| it.is_file() && it.nlink() > 1) {
+                last.will_stamp(&entry.path());
+                found = entry.path().metadata().ok();
+            }
             stamps.add(&name, found.as_ref());
             let enters = depth == Depth::Whole
                 || (depth == Depth::StandardHeaders && holds_standard_headers(&name));
@@ -188,5 +210,32 @@ impl Stamps {
         let changed = SystemTime::UNIX_EPOCH + Duration::new(seconds, nanoseconds as u32);
         let tick = if nanoseconds == 0 { COARSE_TICK } else { TICK };
         self.wait = self.wait.max(tick.saturating_sub(changed.elapsed().unwrap_or(tick)));
+    }
+}
+
+#[test]
+fn each_change_to_the_standard_headers_shows_at_once() {
+    let top = tempfile::tempdir().unwrap();
+    let path = |name: &str| top.path().join(name);
+    std::fs::create_dir_all(path("include/bits/deep")).unwrap();
+    ["include/bits/deep/a.h", "soft", "hard"]
+        .iter()
+        .for_each(|it| std::fs::write(path(it), "").unwrap());
+    std::os::unix::fs::symlink(path("soft"), path("include/soft.h")).unwrap();
+    std::fs::hard_link(path("hard"), path("include/hard.h")).unwrap();
+    let (surveyor, watched) =
+        (Surveyor::new(&path("cache")), vec![(path("include"), Depth::StandardHeaders)]);
+    let now = || surveyor.as_of(Instant::now()).digest(&watched);
+    for changed in [
+        "include/bits/deep/a.h",
+        "include/bits/deep/new.h",
+        "soft",
+        "hard",
+        "include/bits/deep/a.h",
+    ] {
+        let before = [now(), now(), now()];
+        assert_eq!(before, [before[0]; 3]);
+        std::fs::write(path(changed), "changed").unwrap();
+        assert_ne!(now(), before[0], "{changed}");
     }
 }

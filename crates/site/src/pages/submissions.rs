@@ -37,12 +37,15 @@ pub struct Listed<'a> {
     score: String,
 }
 
+/// A value, its words, and whether it is chosen.
+type Choice = (String, String, bool);
+
 #[derive(Template)]
 #[template(path = "submissions.html")]
 struct List<'a> {
     round: &'a RoundView,
-    /// Each has its name, its label, and its choices: a value, its words, and whether it is chosen.
-    filters: Vec<(&'static str, &'static str, Vec<(String, String, bool)>)>,
+    /// Each has its name, its label, and its choices.
+    filters: Vec<(&'static str, &'static str, Vec<Choice>)>,
     failed_test: &'a str,
     count: usize,
     table: Table<'a>,
