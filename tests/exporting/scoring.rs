@@ -196,3 +196,13 @@ fn what_a_package_shows_as_a_sample_goes_along_and_what_is_not_read_is_named() {
         .says("answer_validators/ is not read");
     assert_eq!(folder.read("out/p/data/sample/1-a.ans.statement"), "data/sample/a.ans.statement");
 }
+
+#[test]
+fn a_label_in_php_is_a_comment_and_not_output() {
+    let folder = problem("[expect]\n'open.php' = 'WA'\n'closed.php' = 'WA'\n");
+    folder.write("p/open.php", "<?php echo 1;").write("p/closed.php", "<?php echo 1; ?>");
+    exported(&folder, "cms");
+    let tag = "// @EXPECTED_RESULTS@: WRONG-ANSWER\n";
+    assert_eq!(folder.read("cms/p/sol/open.php"), format!("<?php echo 1;\n{tag}"));
+    assert_eq!(folder.read("cms/p/sol/closed.php"), format!("<?php echo 1; ?>\n<?php\n{tag}"));
+}

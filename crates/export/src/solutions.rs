@@ -114,7 +114,7 @@ impl Solution {
             "python" | "ruby" | "bash" => "#",
             "haskell" | "sql" => "--",
             "c" | "cpp" | "rust" | "java" | "kotlin" | "go" | "javascript" | "pascal"
-            | "csharp" | "typescript" => "//",
+            | "csharp" | "typescript" | "php" => "//",
             _ if text.starts_with(b"#!") => "#",
             _ => return Ok(text.into()),
         };
@@ -127,6 +127,9 @@ impl Solution {
             text.splice(0..0, *b"#!/usr/bin/env python2\n");
         }
         text.extend((!text.ends_with(b"\n")).then_some(b'\n'));
+        if family == "php" && own.rfind("?>") > own.rfind("<?") && !comments.is_empty() {
+            text.extend(b"<?php\n");
+        }
         for comment in
             comments.iter().filter(|it| !own.contains(it.split(' ').next().unwrap_or(it)))
         {
