@@ -36,6 +36,13 @@ pub struct Arguments {
     round: Option<String>,
 }
 
+impl Arguments {
+    /// For a command that takes a class's work on one problem, with no options of its own for that.
+    pub fn of(paths: Vec<PathBuf>, problem: Option<PathBuf>) -> Self {
+        Self { paths, problem, language: None, name_encoding: None, roster: None, round: None }
+    }
+}
+
 pub struct Taken {
     pub places: Vec<ProblemPlace>,
     pub problems: Problems,

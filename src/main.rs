@@ -13,6 +13,7 @@ mod exit;
 mod export;
 mod generate;
 mod grade;
+mod harden;
 mod intake;
 mod listen;
 mod notices;
@@ -88,6 +89,8 @@ enum Command {
     Gen(generate::Arguments),
     /// Audit a problem: validators, references, expected verdicts, time limit
     Verify(verify::Arguments),
+    /// Find wrong programs that pass every test, and add tests that stop them
+    Harden(harden::Arguments),
     /// Write a problem's statement, with its limits and samples, as one page
     Statement(site::StatementArguments),
     /// Write problems as packages for Kattis, DOMjudge or CMS
@@ -165,6 +168,7 @@ fn run(arguments: Arguments) -> Exit {
         Command::Worker(arguments) => worker::run(&arguments, &console),
         Command::Gen(arguments) => generate::run(&arguments, &console),
         Command::Verify(arguments) => verify::run(&arguments, &console),
+        Command::Harden(arguments) => harden::run(&arguments, &console),
         Command::Export(arguments) => export::run(&arguments, &console),
         Command::Stress(arguments) => stress::run(&arguments, &console),
         Command::Diff(arguments) => diff::run(&arguments, &console),

@@ -19,7 +19,7 @@ pub struct HostOptions {
     /// The isolation to run programs under [default: required for grade, batch, serve and worker, else preferred]
     #[arg(long, value_name = "POLICY", value_parser = choices::policy(), ignore_case = true)]
     pub sandbox: Option<Policy>,
-    /// Run every test again; only grade, batch, serve, worker and verify ever reuse a stored result
+    /// Run every test again; only grade, batch, serve, worker, verify and harden ever reuse a stored result
     #[arg(long)]
     pub fresh: bool,
 }

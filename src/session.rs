@@ -112,14 +112,23 @@ impl<'a> Session<'a> {
         overrides: &ProblemOptions,
         host: &HostOptions,
     ) -> Result<(Vec<ProblemPlace>, Judge), Abort> {
-        self.check_options(overrides, None)?;
-        let places = self.workspace.chosen_problems(names)?;
-        if places.len() > 1 && !overrides.reference.is_empty() {
-            Err(Diagnostic::error("--reference answers one problem; name that problem"))?;
-        }
+        let places = self.chosen_problems(names, overrides)?;
         let secrets = places.iter().map(|place| place.folder.clone());
         let judge = self.start_judge(host, Policy::Preferred, secrets)?;
         Ok((places, judge))
+    }
+
+    pub fn chosen_problems(
+        &self,
+        names: &[PathBuf],
+        overrides: &ProblemOptions,
+    ) -> Result<Vec<ProblemPlace>, Diagnostic> {
+        self.check_options(overrides, None)?;
+        let places = self.workspace.chosen_problems(names)?;
+        if places.len() > 1 && !overrides.reference.is_empty() {
+            return Err(Diagnostic::error("--reference answers one problem; name that problem"));
+        }
+        Ok(places)
     }
 
     /// `secrets` are hidden from programs, as the workspace and the cache always are.

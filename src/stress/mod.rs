@@ -2,6 +2,7 @@
 
 mod shrinking;
 
+use std::collections::HashSet;
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -22,7 +23,9 @@ use judge_report::stressed;
 use judge_report::terminal::Detail;
 use serde::Serialize;
 
-pub use self::shrinking::{ShrinkOptions, ShrunkTest, require_inputs, shrink_first_failure};
+pub use self::shrinking::{
+    ShrinkOptions, ShrunkTest, require_inputs, require_own_format, shrink_first_failure,
+};
 use self::shrinking::{Shrunk, shrink_and_keep};
 use crate::console::Console;
 use crate::exit::{Abort, Exit};
@@ -101,9 +104,13 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Exit, Abort> {
             let message = "its tests differ in their arguments, so new inputs are run without theirs; give some after `--`";
             console.report(Diagnostic::warning(message).in_file(problem.folder.name.join(".")));
         }
-        // One test is enough to try a reference on.
-        problem.tests =
-            Vec::from_iter(problem.tests.iter().find(|test| test.answer.is_some()).cloned());
+        // One test is enough to try a reference on, and one of each group to know its validators.
+let answered = problem.tests.iter().find(|test| test.answer.is_some()).map(|it| it.name.clone());
+let mut groups = HashSet::new();
+problem.tests.retain(|test| {
+    let names = test.setup.group_validations.iter();
+    names.filter(|it| groups.insert(it.group.clone())).count() > 0 || answered.as_ref() == Some(&test.name)
+});
         Ok(())
     })?;
     let is_imported = context.problem().is_imported;

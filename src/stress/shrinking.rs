@@ -5,7 +5,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use judge_authoring::stress::{
-    Failure, Generator, Obstacle, Subject, keep_in_cache, prepare_to_shrink, reduce, save_as_test,
+    Bounds, Failure, Generator, Obstacle, Subject, keep_in_cache, prepare_to_shrink, reduce,
+    save_as_test,
 };
 use judge_build::BuildError;
 use judge_engine::{Context, Submission};
@@ -38,9 +39,8 @@ pub struct ShrinkOptions {
 
 impl ShrinkOptions {
     pub fn apply(&self, problem: &mut Problem) -> Result<(), Diagnostic> {
-        if self.save && problem.is_imported {
-            let message = "is in another judge's format, so --save cannot add a test to it";
-            return Err(Diagnostic::error(message).in_file(problem.folder.name.join("")));
+        if self.save {
+            require_own_format(problem)?;
         }
         if let Some(path) = &self.validator {
             must_exist(path)?;
@@ -53,6 +53,12 @@ impl ShrinkOptions {
         }
         Ok(())
     }
+}
+
+pub fn require_own_format(problem: &Problem) -> Result<(), Diagnostic> {
+    let message = "is in another judge's format, so --save cannot add a test to it";
+    let refusal = Diagnostic::error(message).in_file(problem.folder.name.join(""));
+    if problem.is_imported { Err(refusal) } else { Ok(()) }
 }
 
 pub fn require_inputs(problem: &Problem) -> Result<(), Diagnostic> {
@@ -87,20 +93,21 @@ pub fn shrink_and_keep(
     options: &ShrinkOptions,
     console: &Console,
 ) -> (Exit, Shrunk) {
-    let (cache, problem) = (&subject.context.builder.cache, subject.context.problem());
+    let cache = &subject.context.builder.cache;
     let mut errors = Vec::new();
     let mut keep =
         |input: &Blob| keep_in_cache(cache, input).map_err(|error| errors.push(error)).ok();
     let original_input = keep(&original.case.input);
     subject.context.observe(Progress::Working("shrinking"));
-    let mut reduction =
-        reduce(subject, original, generator, options.shrink_time.unwrap_or(DEFAULT_TIME));
+    let bounds = Bounds { runs: None, time: Some(options.shrink_time.unwrap_or(DEFAULT_TIME)) };
+    let mut reduction = reduce(subject, original, generator, bounds);
+    reduction.doubt.take().into_iter().for_each(|doubt| subject.context.prepared.warn(doubt));
     let input = keep(&reduction.failure.case.input);
     let is_changed = input != original_input;
     reduction.failure.result.name =
         if is_changed { "shrunk input" } else { "original input" }.into();
     let saved =
-        options.save.then(|| save_as_test(&problem.folder.path, cache, &reduction.failure.case));
+        options.save.then(|| save_as_test(&subject.context, &reduction.failure.case, "stress"));
     let saved = saved.and_then(|saved| saved.map_err(|error| errors.push(error)).ok());
 
     console.show(|renderer| {

@@ -1,6 +1,7 @@
-//! A setter's commands: `gen`, `stress` and `verify`.
+//! A setter's commands: `gen`, `harden`, `stress` and `verify`.
 
 mod generating;
+mod hardening;
 mod promises;
 mod stress;
 mod verifying;

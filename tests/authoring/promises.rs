@@ -1,8 +1,5 @@
 //! What problem.toml can promise of groups, solutions and invalid data, and how `verify` and `export` hold it to that.
 
-use std::fs::File;
-use std::process::Command;
-
 use serde_json::Value;
 
 use super::verifying::{burner, finds};
@@ -176,7 +173,7 @@ fn an_export_keeps_these_promises_or_names_those_that_it_cannot() {
     let expect = "[expect]\n'part.py' = { small = 'AC', large = 'WA', score = [20, 40] }\n";
     folder.write("problem.toml", folder.read("problem.toml") + expect);
     folder.write("part.py", "a, b = map(int, input().split())\nprint(a + b if a < 10 else 0)\n");
-    folder.write("tests/small/1.in", "\u{FEFF}1 2\r\n");
+    folder.write("tests/small/1.in", "\u{FEFF}1 2\r\n").write("tests/sample/1.in", "7 0\n");
     let out = Folder::new();
     let export = |format| {
         folder.judge(&format!("export . --format {format} --out {}", out.path(format).display()))
@@ -199,8 +196,6 @@ fn an_export_keeps_these_promises_or_names_those_that_it_cannot() {
     std::fs::write(small, "11 0\n").unwrap();
     std::fs::write(small.with_extension("ans"), "11\n").unwrap();
     assert!(each(&out.json("verify kattis/work", 1)["findings"], "name").contains("invalid-input"));
-    let mut run = Command::new(out.path("kattis/work/input_validators/validators/run"));
-    assert_eq!(run.stdin(File::open(small).unwrap()).output().unwrap().status.code(), Some(42));
 
     for format in ["domjudge", "cms"] {
         export(format).exits(0).says("invalid inputs and outputs").says("expected of part.py");

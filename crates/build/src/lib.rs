@@ -14,6 +14,7 @@ mod compiler_output;
 mod crash;
 mod data;
 mod declarations;
+mod editing;
 mod encoding;
 mod environment;
 mod error;
@@ -54,6 +55,8 @@ mod watched;
 
 pub use blame::{GraderBuild, REACHED};
 pub use builder::Builder;
+pub use catalog::Family;
+pub use editing::OwnSource;
 pub use environment::Environment;
 pub use error::BuildError;
 pub use harness::{
@@ -61,6 +64,7 @@ pub use harness::{
 };
 pub use health::{Condition, Installed};
 pub use languages::{Languages, UnknownLanguage};
+pub use lexer::{is_name, tokens};
 pub use portable::Portable;
 pub use profile::{Form, Profile};
 pub use request::{BuildRequest, BuildRules, Selection, Source};

@@ -50,6 +50,11 @@ impl Spool {
             Some(file) => file.clone(),
             None => own.insert(Arc::new(tempfile::tempfile_in(&self.folder)?)).clone(),
         };
+        if matches!(&blob.storage, Storage::File { file: source, .. } if Arc::ptr_eq(source, &file))
+        {
+            // It is a copy already, and one file cannot be read and written at two offsets.
+            return Ok(blob);
+        }
         let start = self.size().on_disk.next_multiple_of(if len > Blob::SMALL { BLOCK } else { 1 });
         let mut target = &*file;
         target.seek(SeekFrom::Start(start))?;
@@ -77,7 +82,7 @@ fn copies_of_any_size_outlast_an_edit() {
         std::fs::write(&path, text).unwrap();
         spool.keep(Blob::open(&path).unwrap()).unwrap()
     };
-    let copies: Vec<_> = texts.iter().map(keep).collect();
+    let copies: Vec<_> = texts.iter().map(keep).map(|copy| spool.keep(copy).unwrap()).collect();
     assert!(copies.iter().map(|copy| copy.to_vec().unwrap()).eq(texts));
     assert!(spool.size().in_memory <= MOST_IN_MEMORY);
 }

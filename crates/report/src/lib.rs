@@ -6,6 +6,7 @@ pub mod csv;
 mod entrants;
 pub mod generated;
 pub mod handed_in;
+pub mod hardened;
 pub mod html;
 pub mod junit;
 pub mod moodle;

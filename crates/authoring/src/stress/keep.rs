@@ -2,10 +2,10 @@
 
 use std::cmp::Reverse;
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use judge_cache::Cache;
-use judge_engine::Case;
+use judge_engine::{Case, Context, validate};
 use judge_files::{Blob, Digest, FolderLock, Replace, write_file};
 use judge_formats::record;
 use judge_model::{Cancel, Diagnostic, Problem, Scoring, Test};
@@ -25,8 +25,17 @@ pub struct Saved {
     pub is_new: bool,
 }
 
-/// Adds the case to the tests of the problem in `folder`, which must not be an imported one.
-pub fn save_as_test(folder: &Path, cache: &Cache, case: &Case) -> Result<Saved, Diagnostic> {
+/// Adds the case to the problem's tests as `STEM-N`, in the last group that takes it. The problem must not be an imported one.
+pub fn save_as_test(context: &Context, case: &Case, stem: &str) -> Result<Saved, Diagnostic> {
+    let (folder, cache) = (&*context.problem().folder.path, &*context.builder.cache);
+    let has_group_limits =
+        context.problem().tests.iter().any(|test| !test.setup.group_validations.is_empty());
+    let is_valid_as = |test: &Test| {
+        !has_group_limits
+            || context
+                .take_slot()
+                .is_ok_and(|_slot| validate(context, &case.input, &test.setup).is_ok())
+    };
     let _turn = FolderLock::take(folder, &Cancel::default());
     let load = || judge_formats::load(&folder.into(), cache, &mut Vec::new());
     let problem = load()?;
@@ -42,14 +51,14 @@ pub fn save_as_test(folder: &Path, cache: &Cache, case: &Case) -> Result<Saved, 
         return Ok(saved(&problem, test, false));
     }
     let root = tests_folder(&problem);
-    for prefix in prefixes(&problem) {
+    for prefix in prefixes(&problem, has_group_limits, &is_valid_as) {
         let file = |name: &str, extension: &str| root.join(format!("{name}.{extension}"));
         let is_free = |name: &String| {
             let exists = |extension| file(name, extension).symlink_metadata().is_ok();
             problem.tests.iter().all(|test| test.name != *name)
                 && !["in", "ans", "out"].into_iter().any(exists)
         };
-        let mut names = (1..u32::MAX).map(|number| format!("{prefix}stress-{number}"));
+        let mut names = (1..u32::MAX).map(|number| format!("{prefix}{stem}-{number}"));
         let name = names.find(is_free).unwrap_or_default();
         // The answer goes first, so that the references never stand in for it.
         let answer = problem.task.needs_answers().then(|| (file(&name, "ans"), &case.answer));
@@ -67,6 +76,7 @@ pub fn save_as_test(folder: &Path, cache: &Cache, case: &Case) -> Result<Saved, 
         if let Ok(grown) = load()
             && grown.tests.len() == problem.tests.len() + 1
             && let Some(test) = grown.tests.iter().find(|test| test.name == name)
+            && is_valid_as(test)
         {
             (written.files, written.settings) = Default::default();
             return Ok(saved(&grown, test, true));
@@ -74,11 +84,11 @@ pub fn save_as_test(folder: &Path, cache: &Cache, case: &Case) -> Result<Saved, 
     }
     let message = match problem.scoring {
         Scoring::Whole(..) => {
-            "the input was not saved, since a [[tests]] entry cannot be added for it"
+            "the input was not saved, since a [[tests]] entry cannot be added for it".into()
         }
-        _ => {
-            "the input was not saved, since no group would take it; add \"stress-*\" to the tests of a group"
-        }
+        _ => format!(
+            "the input was not saved, since no group would take it; add \"{stem}-*\" to the tests of a group whose limits it keeps to"
+        ),
     };
     Err(Diagnostic::error(message).in_file(folder.join(judge_formats::PROBLEM_FILE)))
 }
@@ -121,11 +131,18 @@ fn tests_folder(problem: &Problem) -> PathBuf {
 
 /// What a new test's name may start with. Groups take tests by pattern, so it borrows from a neighbour's
 /// name, and from the last group's first: an earlier group is likely to promise smaller inputs.
-fn prefixes(problem: &Problem) -> Vec<String> {
+/// Earlier groups are tried only if their validators know their limits.
+fn prefixes(
+    problem: &Problem,
+    has_group_limits: bool,
+    is_valid_as: &dyn Fn(&Test) -> bool,
+) -> Vec<String> {
     let mut tests: Vec<&Test> = problem.tests.iter().rev().filter(|test| !test.sample).collect();
     tests.sort_by_key(|test| Reverse(test.groups.first().copied()));
-    let last_group = tests.first().and_then(|test| test.groups.first());
-    let neighbours = tests.iter().take_while(|test| test.groups.first() == last_group);
+    let groups = tests.chunk_by(|a, b| {
+        if has_group_limits { a.groups == b.groups } else { a.groups.first() == b.groups.first() }
+    });
+    let neighbours = groups.into_iter().find(|alike| is_valid_as(alike[0])).unwrap_or_default();
     let mut prefixes = Vec::new();
     for test in neighbours {
         let folder = test.name.rfind('/').map_or("", |slash| &test.name[..=slash]);

@@ -11,11 +11,12 @@ use judge_sandbox::Recording;
 use parking_lot::Mutex;
 
 use super::draws::{Generator, size_of_draw};
+use super::search::Bounds;
 use super::shrink::{Answer, Candidates, LARGEST_INPUT, Oracle, shrink, shrink_arguments};
 use super::subject::{Failure, Subject, generate, new_case};
 
 /// A smaller input must break a limit by this factor, or shrinking would end at its very edge.
-const TIME_MARGIN: f64 = 1.5;
+pub const TIME_MARGIN: f64 = 1.5;
 const MEMORY_MARGIN: f64 = 1.25;
 /// Generating stops once this many inputs in a row bring nothing smaller.
 const SWEEP: u64 = 200;
@@ -41,6 +42,8 @@ pub struct Reduction {
     pub runs: u64,
     pub elapsed: Duration,
     pub ending: Ending,
+    /// Why the original stands, if a smaller input did not fail again.
+    pub doubt: Option<Diagnostic>,
 }
 
 /// With a generator comes the index of its first draw that has not been tried.
@@ -48,11 +51,10 @@ pub fn reduce(
     subject: &Subject,
     original: &Failure,
     generator: Option<(&Generator, u64)>,
-    time: Duration,
+    bounds: Bounds,
 ) -> Reduction {
     let started = Instant::now();
-    let mut reducer =
-        Reducer { subject, original, smaller: None, runs: 0, deadline: started + time };
+    let mut reducer = Reducer { subject, original, smaller: None, runs: 0, started, bounds };
     let method = match (text_to_cut(subject, &original.case), generator) {
         (Some(text), _) => {
             match subject.context.problem().task.signature().and_then(|it| it.arguments(&text).ok())
@@ -69,13 +71,16 @@ pub fn reduce(
         (None, None) => None,
     };
     let out_of_time = reducer.is_spent();
-    let failure = reducer.confirmed();
+    let (failure, doubt) = match reducer.confirmed() {
+        Ok(failure) => (failure, None),
+        Err(doubt) => (original.clone(), Some(doubt)),
+    };
     let ending = match (subject.is_cancelled(), out_of_time) {
         (true, _) => Ending::Interrupted,
         (_, true) => Ending::OutOfTime,
         _ => Ending::Finished,
     };
-    Reduction { failure, method, runs: reducer.runs, elapsed: started.elapsed(), ending }
+    Reduction { failure, method, runs: reducer.runs, elapsed: started.elapsed(), ending, doubt }
 }
 
 fn text_to_cut(subject: &Subject, case: &Case) -> Option<Vec<u8>> {
@@ -104,7 +109,8 @@ struct Reducer<'a> {
     smaller: Option<Failure>,
     /// Those that working in order would have made, so the same for any number of jobs.
     runs: u64,
-    deadline: Instant,
+    started: Instant,
+    bounds: Bounds,
 }
 
 impl Reducer<'_> {
@@ -178,7 +184,7 @@ impl Reducer<'_> {
     }
 
     /// Runs the best input once more, under the real limits and with any dialogue recorded.
-    fn confirmed(&self) -> Failure {
+    fn confirmed(&self) -> Result<Failure, Diagnostic> {
         let (subject, best) = (self.subject, self.best());
         let rerun = |recording| {
             let _slot = subject.context.take_slot()?;
@@ -193,8 +199,7 @@ impl Reducer<'_> {
                     "the smallest input gave {} and then {}, so the solution is not deterministic; the first input is shown instead",
                     best.result.verdict, result.verdict
                 );
-                subject.context.prepared.warn(Diagnostic::warning(message));
-                return self.original.clone();
+                return Err(Diagnostic::warning(message));
             }
             Some(Err(_)) | None => {}
         }
@@ -206,7 +211,7 @@ impl Reducer<'_> {
         {
             evidence.dialogue = replayed.dialogue;
         }
-        failure
+        Ok(failure)
     }
 }
 
@@ -214,7 +219,9 @@ impl Oracle for Reducer<'_> {
     fn examine(&mut self, mut candidates: Candidates) -> Vec<Answer> {
         let refusals = Mutex::new(BTreeMap::new());
         let in_time = std::iter::from_fn(|| if self.is_spent() { None } else { candidates.next() });
-        let hit = find_first(&self.subject.context, in_time, |context, index, text| {
+        let left =
+            self.bounds.runs.map_or(usize::MAX, |most| most.saturating_sub(self.runs) as usize);
+        let hit = find_first(&self.subject.context, in_time.take(left), |context, index, text| {
             let attempt = self.attempt(context, text.into());
             attempt.map_err(|answer| refusals.lock().insert(index, answer)).ok()
         });
@@ -229,6 +236,8 @@ impl Oracle for Reducer<'_> {
     }
 
     fn is_spent(&self) -> bool {
-        self.subject.is_cancelled() || Instant::now() >= self.deadline
+        self.subject.is_cancelled()
+            || self.bounds.time.is_some_and(|time| self.started.elapsed() >= time)
+            || self.bounds.runs.is_some_and(|most| self.runs >= most)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use judge_build::{BuildError, Role};
+use judge_build::{BuildError, Program, Role};
 use judge_engine::{
     Case, Context, Fault, RunOptions, Solution, Submission, build_programs, build_solution,
     limits_for, run_generator, run_references, validate,
@@ -12,10 +12,11 @@ use judge_model::{JuryRole, NamedPath, Problem, Progress, Setup, TestResult};
 
 use super::draws::Draw;
 
+#[derive(Clone)]
 pub struct Subject {
     pub context: Context,
-    pub(super) solution: Solution,
-    pub(super) options: RunOptions,
+    pub(crate) solution: Arc<Solution>,
+    pub(crate) options: RunOptions,
 }
 
 /// A valid input on which the solution fails.
@@ -37,8 +38,12 @@ impl Subject {
             scope.spawn(|| build_programs(&context, &programs_for_new_inputs(context.problem())));
             build_solution(&context, submission, Role::Local, debug)
         })?;
+        Ok(Self::of(context, program))
+    }
+
+    pub(crate) fn of(context: Context, program: Program) -> Self {
         let options = limits_for(&context, &program).into();
-        Ok(Self { context, solution: program.into(), options })
+        Self { context, solution: Arc::new(program.into()), options }
     }
 
     pub(super) fn is_cancelled(&self) -> bool {

@@ -31,7 +31,7 @@ pub fn narrowly_caught(context: &Context, solutions: &[Tried]) -> Vec<Finding> {
 
 pub fn unlisted_solutions(context: &Context, tried: &[Tried]) -> Vec<Finding> {
     let problem = context.problem();
-    let folder = problem.folder.join(SOLUTIONS);
+
     let listed = expectations(problem).into_iter().map(|expected| expected.solution);
     let listed = listed.chain(problem.building.graders.values().flatten().cloned());
     let listed: HashSet<PathBuf> =
@@ -41,16 +41,21 @@ pub fn unlisted_solutions(context: &Context, tried: &[Tried]) -> Vec<Finding> {
         sources.filter_map(|source| Path::new(&source.name).file_name()).collect();
     let is_unlisted = |NamedPath { path, .. }: &NamedPath| {
         let is_listed = |real: PathBuf| real.ancestors().any(|part| listed.contains(part));
-        context.builder.languages.recognizes(path)
-            && !path.canonicalize().is_ok_and(is_listed)
+        !path.canonicalize().is_ok_and(is_listed)
             && !path.file_name().is_some_and(|name| included.contains(name))
     };
     let message = match problem.is_imported && !problem.folder.path.join(PROBLEM_FILE).exists() {
         true => "is never run: the package does not list it",
         false => "is never run: name it in `references` or under `[expect]`",
     };
+    let unlisted = sources_under_solutions(context).into_iter().filter(is_unlisted);
+    unlisted.map(|path| Finding::new(Kind::UnlistedSolution, &path, message)).collect()
+}
+
+pub fn sources_under_solutions(context: &Context) -> Vec<NamedPath> {
+    let folder = context.problem().folder.join(SOLUTIONS);
     // Most often the error is that there is no such folder.
     let names = files_below(&folder.path, false, MOST_FILES).unwrap_or_default();
-    let unlisted = names.iter().map(|name| folder.join(name)).filter(is_unlisted);
-    unlisted.map(|path| Finding::new(Kind::UnlistedSolution, &path, message)).collect()
+    let files = names.iter().map(|name| folder.join(name));
+    files.filter(|file| context.builder.languages.recognizes(&file.path)).collect()
 }

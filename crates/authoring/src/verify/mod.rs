@@ -21,6 +21,8 @@ use judge_engine::Context;
 use judge_model::{Cancelled, Diagnostic};
 
 pub use self::audit::{Audit, Margin, Options, Slowest, Tried};
+pub(crate) use self::coverage::sources_under_solutions;
+pub(crate) use self::expectation::expectations;
 pub use self::finding::{Finding, Kind};
 
 pub fn verify(context: &Context, options: Options) -> Result<Audit, Cancelled> {
