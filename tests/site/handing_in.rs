@@ -55,7 +55,8 @@ fn files_are_taken_as_students_send_them() {
     let utf16 = Vec::from_iter(
         [0xFF, 0xFE].into_iter().chain(SUM.encode_utf16().flat_map(u16::to_le_bytes)),
     );
-    let forms: [Form; 5] = [
+    let in_c = b"#include <stdio.h>\nint main() { int a, b; scanf(\"%d%d\", &a, &b); printf(\"%d\", a + b); }";
+    let forms: [Form; 7] = [
         // The language and the text are left over from an earlier program.
         &[("language", b"cpp"), ("source", b"int main() {}"), ("My Sum (1).PY", SUM.as_bytes())],
         &[("language", b"python"), ("answer.txt", &utf16)],
@@ -65,6 +66,8 @@ fn files_are_taken_as_students_send_them() {
             ("language", b"Python3"),
             ("source", b"if 1:\r\n  print(sum(map(int, input().split())))\r\n"),
         ],
+        &[("sum.py", main.as_bytes()), ("adding.py", helper.as_bytes())],
+        &[("language", b"python"), ("gen.py", b"print(1, 2)"), ("sum.c", in_c)],
     ];
     for (number, form) in (1..).zip(forms) {
         assert_eq!(site.upload("ann", SUBMIT, form).status, 303);
@@ -79,7 +82,10 @@ fn what_cannot_be_taken_is_refused_with_the_cause_and_not_kept() {
     let site = Site::start("", "");
     let (long, python) = ("#".repeat((256 << 10) + 1), ("language", &b"python"[..]));
     let bomb = zipped(&[("a.py", &*long)]);
-    let forms: [(Form, _, _); 9] = [
+    let deep = zipped(&[("a.py", "1"), (&*("d/".repeat(16) + "a.txt"), "")]);
+    let forms: [(Form, _, _); 11] = [
+        (&[("sum.zip", &deep)], 422, "deeper than the limit"),
+        (&[python, ("gen.py", b"1"), ("mine.c", b"1")], 422, "sources in python and in c"),
         (&[python, ("source", b" \r\n")], 422, "There is no program"),
         (&[("source", b"1")], 422, "Choose the language"),
         (&[("language", b"pithon"), ("source", b"1")], 422, "the nearest is `python"),

@@ -82,6 +82,11 @@ fn a_freeze_hides_what_comes_after_it_and_any_score_that_rests_on_that() {
     site.act("freeze", "");
     (1..=last).for_each(|number| _ = site.when("ann", number, "done"));
     site.graded("bob", SUM);
+    assert_eq!(
+        site.ask("sam", "POST /rounds/r/people/cy/score", "problem=sum&score=100&reason=Early")
+            .status,
+        422
+    );
     site.graded("cy", WRONG);
     site.act("people/cy/score", "problem=sum&score=100&reason=Checked");
 

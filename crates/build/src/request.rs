@@ -53,6 +53,8 @@ impl BuildRequest<'_> {
 /// What a problem says about building, with the files that it adds to solutions as they were when it was read.
 #[derive(Clone, Default)]
 pub struct BuildRules {
+    /// The problem's, after which a solution's entry point may be named.
+    pub(crate) id: String,
     pub(crate) building: Building,
     pub(crate) harness: Option<Harness>,
     /// By the path of a grader's file, an overlay or a JUnit sample. One that cannot be read costs only its own language.
@@ -65,7 +67,8 @@ pub struct BuildRules {
 impl BuildRules {
     pub fn read(problem: &Problem) -> Self {
         let (building, harness) = (&problem.building, problem.task.harness());
-        let mut rules = Self { building: building.clone(), harness, ..Self::default() };
+        let mut rules =
+            Self { id: problem.id.clone(), building: building.clone(), harness, ..Self::default() };
         let tests = problem.task.unit_tests().filter(|it| it.language == TestLanguage::Java);
         let samples =
             tests.iter().flat_map(|tests| tests.files_for(true).filter(|it| tests.is_source(it)));

@@ -397,8 +397,10 @@ impl Gathering<'_> {
                 || (request.has_overlay() && overlay::folder_for(&language, building).is_some())
         };
         let wanted = if request.has_grader() { graders::SOLUTION } else { "main" };
+        let by_problem =
+            |error| entry_point(&files, &sources, &request.rules.id).map_err(|_| error);
         // Sources that are linked with a grader need no entry point.
-        let entry = entry_point(&files, &sources, wanted).or_else(|error| {
+        let entry = entry_point(&files, &sources, wanted).or_else(by_problem).or_else(|error| {
             let mut names = sources.iter().map(|(name, _)| *name);
             names.find(|name| language_of(name).is_some_and(is_linked)).ok_or(error)
         })?;

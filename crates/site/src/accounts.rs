@@ -43,7 +43,7 @@ pub fn make(store: &Path, workspace: &Workspace, resets: &[String]) -> Result<Ma
         ));
     }
     let named = |typed: &String| {
-        people.typed(typed).map(|it| &it.id).ok_or_else(|| {
+        people.get(typed).map(|it| &it.key).ok_or_else(|| {
             let nearest = nearest(typed, people.all.iter().map(|it| &*it.id)).unwrap_or_default();
             Diagnostic::error(format!("nobody has the id `{typed}`; the nearest is `{nearest}`"))
         })
@@ -53,16 +53,16 @@ pub fn make(store: &Path, workspace: &Workspace, resets: &[String]) -> Result<Ma
     let known = ids(&connection).map_err(failed)?;
     let is_due =
         |id: &String| if resets.is_empty() { !known.contains(id) } else { resets.contains(id) };
-    let due = Vec::from_iter(people.all.iter().filter(|it| is_due(&it.id)));
+    let due = Vec::from_iter(people.all.iter().filter(|it| is_due(&it.key)));
     // Before the store is locked, since a server may be waiting for it.
     let passwords: Vec<_> = due.par_iter().map(|_| Password::random()).collect();
     let store_all = || {
         let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
         let (known, mut accounts) = (ids(&transaction)?, Vec::new());
         for (person, Password { plain, hash }) in due.into_iter().zip(passwords) {
-            if known.contains(&person.id) && resets.is_empty() {
+            if known.contains(&person.key) && resets.is_empty() {
                 continue;
-            } else if known.contains(&person.id) {
+            } else if known.contains(&person.key) {
                 tables::record_act(
                     &transaction,
                     None,
@@ -70,13 +70,13 @@ pub fn make(store: &Path, workspace: &Workspace, resets: &[String]) -> Result<Ma
                     &format!("reset the password of {person}"),
                 )?;
             }
-            set_password(&transaction, &person.id, &hash)?;
+            set_password(&transaction, &person.key, &hash)?;
             let (id, name) = (person.id.clone(), person.name.clone());
             accounts.push(Account { id, name, is_staff: person.is_staff, password: plain });
         }
         let known = ids(&transaction)?;
         transaction.commit()?;
-        let in_all = people.all.iter().filter(|it| known.contains(&it.id)).count();
+        let in_all = people.all.iter().filter(|it| known.contains(&it.key)).count();
         Ok(Made { accounts, in_all, has_staff: people.all.iter().any(|it| it.is_staff) })
     };
     store_all().map_err(failed)

@@ -71,7 +71,7 @@ struct Told<'a> {
 
 pub async fn hand_in(visit: Arc<Visit>) -> Answer {
     let (person, site) = (visit.person()?, &visit.site);
-    site.limits.submissions.take(&person.id)?;
+    site.limits.submissions.take(&person.key)?;
     let (body, received_at) = (visit.body(BODY).await?, Timestamp::now());
     let body = Blob::from(Vec::from(body)).into_text().to_vec().map_err(Refusal::malformed)?;
     let NewSubmission { round, problem, language, source } =

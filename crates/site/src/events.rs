@@ -19,7 +19,7 @@ const BETWEEN_EVENTS: Duration = Duration::from_millis(400);
 
 pub async fn stream(visit: Arc<Visit>) -> Answer {
     let (person, site) = (visit.person()?.clone(), &visit.site);
-    let held = site.limits.streams.take(&person.id)?;
+    let held = site.limits.streams.take(&person.key)?;
     let seen: u64 = visit.query.get("after").parse().unwrap_or(0);
     let start = (site.views.subscribe(), person, seen, false, held);
     let events =

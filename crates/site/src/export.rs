@@ -1,5 +1,6 @@
 //! What staff take away from a round.
 
+use std::collections::HashSet;
 use std::io::{Cursor, Write};
 use std::sync::Arc;
 
@@ -11,8 +12,8 @@ use judge_model::{Diagnostic, Report, SubmissionResult};
 use judge_report::{csv, html};
 use judge_server::{Refusal, connect, to_json};
 use rusqlite::Connection;
-use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
+use zip::{CompressionMethod, ZipWriter};
 
 use crate::limits::UPLOAD;
 use crate::pages::{self, Page, links};
@@ -73,9 +74,11 @@ pub async fn fill_sheet(visit: Arc<Visit>) -> Answer {
     let (round, form) = (visit.round()?.clone(), visit.form_within(UPLOAD).await?);
     require_sound(&round)?;
     let name = format!("{}-grades.csv", round.rules().name);
+    let uncounted = round.left_out();
     let fill = move || {
         let mut report = round.report(None, Submission::brief_result);
         let Some((_, sheet)) = form.files.first() else {
+            mark_doubts(&round, &mut report);
             let roster = round.setup.people.roster.as_ref();
             return roster.ok_or(Diagnostic::error("there is no roster"))?.filled(&report);
         };
@@ -85,6 +88,7 @@ pub async fn fill_sheet(visit: Arc<Visit>) -> Answer {
         let roster = Roster::read(file.path())?;
         let warnings = roster.enrol(&mut report)?;
         apply_rules(&mut report, Timestamp::now());
+        mark_doubts(&round, &mut report);
         let mut filled = roster.filled(&report)?;
         filled.left_out.extend(warnings.into_iter().map(|it| format!("the sheet {}", it.message)));
         Ok(filled)
@@ -96,7 +100,11 @@ pub async fn fill_sheet(visit: Arc<Visit>) -> Answer {
         ))
     };
     let Filled { contents, left_out } = blocking(fill).await?.map_err(refusal)?;
-    let sheet = Sheet { name, url: links::data("text/csv", &contents), warnings: left_out };
+    let sheet = Sheet {
+        name,
+        url: links::data("text/csv", &contents),
+        warnings: uncounted.into_iter().chain(left_out).collect(),
+    };
     Ok(Page::answer("The platform's sheet", &sheet).send(&visit))
 }
 
@@ -123,15 +131,42 @@ fn whole_report(
         let sandbox = &judge.builder().sandbox;
         (report.isolation, report.accounting) = (sandbox.isolation(), sandbox.accounting());
     }
+    mark_doubts(round, &mut report);
+    report.round = Some(round.rules().clone());
     failure.map_or(Ok(report), Err)
+}
+
+/// No total is final that rests on a verdict from before its problem changed.
+fn mark_doubts(round: &RoundView, report: &mut Report) {
+    const NOTE: &str = "judged before the problem last changed";
+    let stale = HashSet::<_>::from_iter(
+        round.counted().filter(|it| round.is_stale(it)).map(Submission::label),
+    );
+    let doubtful = report.results.iter().filter(|it| stale.contains(&it.submission));
+    let doubtful =
+        HashSet::<_>::from_iter(doubtful.map(|it| (it.contestant.as_ref(), &it.problem)));
+    for own in &mut report.contestants {
+        for grade in own
+            .grades
+            .iter_mut()
+            .filter(|it| !it.adjusted && doubtful.contains(&(Some(&own.name), &it.problem)))
+        {
+            grade.notes.push(NOTE.into());
+            own.incomplete = true;
+        }
+    }
+    let stale =
+        (!stale.is_empty()).then(|| format!("{} of the submissions were {NOTE}", stale.len()));
+    report.diagnostics.extend(round.left_out().into_iter().chain(stale).map(Diagnostic::warning));
 }
 
 fn submissions(
     round: &RoundView,
     connection: &Connection,
 ) -> Result<Vec<u8>, Box<dyn std::error::Error>> {
-    let (mut zip, options) =
-        (ZipWriter::new(Cursor::new(Vec::new())), SimpleFileOptions::default());
+    // `judge grade` would refuse a zip that unpacks to many times its size, as outputs do.
+    let options = SimpleFileOptions::default().compression_method(CompressionMethod::Stored);
+    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
     let plain = |text: &str| {
         String::from_iter(
             text.chars().take(40).map(|it| if it.is_ascii_alphanumeric() { it } else { '-' }),
@@ -139,7 +174,7 @@ fn submissions(
     };
     let listed = |it: &Submission| SiteSubmission {
         folder: format!("{:06}-{}-{}", it.id, plain(&it.problem), plain(&it.person)),
-        contestant: it.person.clone(),
+        contestant: round.setup.people.id_of(&it.person).into(),
         problem: it.problem.clone(),
         language: it.language.clone(),
         received_at: round.moment(it.received_at),

@@ -11,7 +11,7 @@ use judge_files::is_clutter;
 use judge_model::ByteSize;
 use judge_server::{Refusal, Survives};
 
-use crate::limits::{FILES, SOURCE, SUBMISSIONS_IN_ROUND, UPLOAD};
+use crate::limits::{NAME_PARTS, SOURCE, SOURCE_FILES, SUBMISSIONS_IN_ROUND, UPLOAD, UPLOAD_FILES};
 use crate::records::{Files, Submission, Update, tables};
 use crate::setup::{Entry, Person};
 use crate::site::Site;
@@ -52,7 +52,11 @@ impl Program {
         if let Some(name) = chosen.filter(|name| languages.names().all(|it| it != *name)) {
             return Err(Refusal::invalid(format!("`{name}` is not taken; hand in a source")));
         }
-        let mut files = unpacked(uploads, entry.size_limit())?;
+        let mut files = unpacked(
+            uploads,
+            entry.size_limit(),
+            if entry.takes_outputs() { UPLOAD_FILES } else { SOURCE_FILES },
+        )?;
         if entry.takes_outputs() {
             let cause = "this problem takes output files; upload them, or a zip of them";
             return if files.is_empty() {
@@ -75,33 +79,26 @@ impl Program {
             let name = name.map_err(Refusal::invalid)?.to_string_lossy().into_owned();
             files.insert(name, text);
         }
-        // The form may still show the language of an earlier program.
-        let fits = |name: &&str| {
-            uploads.is_empty() || files.keys().any(|it| languages.is_written_in(it.as_ref(), name))
+        let names = Vec::from_iter(files.keys().map(Path::new));
+        let language = match chosen.filter(|_| uploads.is_empty()) {
+            Some(name) => name,
+            None => languages.of_upload(&names, chosen, &entry.id).map_err(Refusal::invalid)?,
         };
-        let language = chosen.filter(fits);
-        let named = Vec::from_iter(
-            language.into_iter().chain(
-                files
-                    .keys()
-                    .filter(|_| language.is_none())
-                    .filter_map(|it| languages.name_for(it.as_ref())),
-            ),
-        );
-        match named.first() {
-            None => Err(Refusal::invalid(
-                "no file is a source in a known language; check the end of its name, as in sum.py",
-            )),
-            Some(name) if !named.iter().any(|it| site.can_run(it)) => {
-                Err(Refusal::invalid(format!("this server has no {name}")))
-            }
-            Some(_) => Ok(Self { language: language.map(Into::into), files }),
+        if !site.can_run(language) {
+            return Err(Refusal::invalid(format!("this server has no {language}")));
         }
+        // A problem may have its own idea of what a .py file is.
+        let is_stated = chosen == Some(language) || files.len() > 1;
+        Ok(Self { language: is_stated.then(|| language.into()), files })
     }
 }
 
 /// A zip stands for its files, less a folder around them all.
-fn unpacked(uploads: &[(String, Bytes)], most: ByteSize) -> Result<Files, Refusal> {
+fn unpacked(
+    uploads: &[(String, Bytes)],
+    most: ByteSize,
+    most_files: usize,
+) -> Result<Files, Refusal> {
     let mut all = Vec::new();
     match uploads {
         [(name, zip)] if name.to_lowercase().ends_with(".zip") => {
@@ -143,10 +140,15 @@ fn unpacked(uploads: &[(String, Bytes)], most: ByteSize) -> Result<Files, Refusa
         ),
     }
     check_size(all.iter().map(|(_, it)| it.len()).sum(), most)?;
-    if all.len() > FILES {
+    if all.iter().any(|(name, _)| name.split('/').count() > NAME_PARTS) {
+        return Err(Refusal::invalid(format!(
+            "a file lies deeper than the limit of {} folders",
+            NAME_PARTS - 1
+        )));
+    } else if all.len() > most_files {
         return Err(Refusal::new(
             StatusCode::PAYLOAD_TOO_LARGE,
-            format!("it has more than the limit of {FILES} files"),
+            format!("it has more than the limit of {most_files} files"),
         ));
     }
     let Some(((first, _), others)) = all.split_first() else {
@@ -179,6 +181,8 @@ impl RoundView {
     pub fn admits(&self, person: &Person, problem: &str, now: Timestamp) -> Result<(), Refusal> {
         match person.is_staff {
             false if !self.has_opened(now) => Err(forbidden("the round has not opened yet")),
+            // An extension may be in what could not be read. What proves too late then earns nothing.
+            false if self.setup.fault.is_some() => Ok(()),
             false if self.lateness(self.extension(person, Some(problem)), now).share() == 0.0 => {
                 Err(forbidden("the round is over, so nothing more is taken"))
             }
@@ -198,22 +202,30 @@ impl Site {
         received_at: Timestamp,
     ) -> Result<i64, Refusal> {
         round.admits(person, &entry.id, received_at)?;
-        if round.records.by(&person.id).count() >= SUBMISSIONS_IN_ROUND {
+        if round.records.by(&person.key).count() >= SUBMISSIONS_IN_ROUND {
             return Err(forbidden(format!(
                 "the limit is {SUBMISSIONS_IN_ROUND} submissions in a round"
             )));
         }
         let (Program { language, files }, problem, person) =
-            (program, entry.id.clone(), person.id.clone());
+            (program, entry.id.clone(), person.key.clone());
         let audience = Audience::Person(person.clone());
         let new = Submission { id: 0, problem, person, language, received_at, outcome: None };
+        // Or more time for the contest would move the freeze on, and show what it has hidden.
+        let freeze = round.freeze().filter(|start| {
+            *start <= received_at && round.records.freeze.frozen_at != Some(*start)
+        });
         let stored = self.views.change(
             Survives::PowerCut,
             &round.setup.key,
             audience,
             move |connection, key| {
-                tables::add_submission(connection, key, new, &files)
-                    .map(|it| (it.id, Update::Submission(it)))
+                let stored = tables::add_submission(connection, key, new, &files)?;
+                let Some(start) = freeze else {
+                    return Ok((stored.id, Update::Submission(stored)));
+                };
+                tables::keep_freeze(connection, key, start)?;
+                Ok((stored.id, Update::All(tables::round(connection, key)?)))
             },
         );
         Ok(stored.await?)

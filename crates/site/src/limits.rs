@@ -13,7 +13,10 @@ use parking_lot::Mutex;
 pub const SOURCE: ByteSize = ByteSize(256 << 10);
 /// Of what is handed in to an output-only problem, and of a platform's sheet.
 pub const UPLOAD: ByteSize = ByteSize::mib(15);
-pub const FILES: usize = 1000;
+pub const SOURCE_FILES: usize = 100;
+pub const UPLOAD_FILES: usize = 1000;
+/// Of a file's name. Well within what `judge grade` unpacks.
+pub const NAME_PARTS: usize = 16;
 /// Of a form without a program.
 pub const FORM: ByteSize = ByteSize(64 << 10);
 /// In characters, of a question, an answer or a reason.

@@ -82,7 +82,7 @@ impl View {
         let State { number, for_everyone, by_person, .. } = &self.state;
         match person.is_staff {
             true => *number,
-            false => by_person.get(&person.id).copied().unwrap_or(0).max(*for_everyone),
+            false => by_person.get(&person.key).copied().unwrap_or(0).max(*for_everyone),
         }
     }
 

@@ -74,7 +74,7 @@ impl Visit {
         id: &str,
         password: &str,
     ) -> Result<crate::logins::Login, Refusal> {
-        let person = self.view.setup.people.typed(id).map(|it| &*it.id);
+        let person = self.view.setup.people.get(id).map(|it| &*it.key);
         self.site.check_password(person, id, password, self.address()).await
     }
 
@@ -201,7 +201,7 @@ impl Visit {
             .filter(is_named)
             .filter_map(|it| Some((it, &**it.records.submissions.get(&id)?)));
         all.find(|(round, it)| {
-            self.sees_problems(round) && (person.is_staff || it.person == person.id)
+            self.sees_problems(round) && (person.is_staff || it.person == person.key)
         })
         .ok_or_else(|| Refusal::not_found("you have no such submission"))
     }

@@ -1,4 +1,4 @@
--- A person is an id on the roster, and a round its name in lower case. Neither need still be in the workspace.
+-- A person is an id on the roster and a round its name, both in lower case. Neither need still be in the workspace.
 CREATE TABLE accounts (
     person TEXT PRIMARY KEY,
     -- Its hash, as a PHC string.

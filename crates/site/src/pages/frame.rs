@@ -110,9 +110,11 @@ fn alerts(visit: &Visit) -> Vec<(String, String)> {
     for round in &visit.view.rounds {
         let (name, records) = (&round.rules().name, &round.records);
         let failed = records.submissions.values().filter(|it| it.has_judge_error()).count();
+        let stale = round.counted().filter(|it| round.is_stale(it)).count();
         let unanswered = records.messages.iter().filter(|it| it.answer.is_none()).count();
         for (count, noun, end, page) in [
             (failed, "judge error", "", "staff"),
+            (stale, "verdict", " from before a problem changed", "staff"),
             (unanswered, "question", " to answer", "messages"),
         ] {
             alerts.extend((count > 0).then(|| {

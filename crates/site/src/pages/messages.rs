@@ -37,7 +37,7 @@ impl Message {
     /// One about a problem waits for its round to open.
     pub fn is_shown_to(&self, person: &Person, sees_problems: bool) -> bool {
         let is_for_them =
-            person.is_staff || self.is_for_all || self.person.as_ref() == Some(&person.id);
+            person.is_staff || self.is_for_all || self.person.as_ref() == Some(&person.key);
         is_for_them && (sees_problems || self.problem.is_none())
     }
 }
@@ -60,7 +60,7 @@ pub async fn page(visit: Arc<Visit>) -> Answer {
 }
 
 pub async fn ask(visit: Arc<Visit>) -> Answer {
-    let (round, id) = (visit.round()?, visit.person()?.id.clone());
+    let (round, id) = (visit.round()?, visit.person()?.key.clone());
     visit.site.limits.questions.take(&id)?;
     if round.records.messages.iter().filter(|it| it.person.as_ref() == Some(&id)).count()
         >= QUESTIONS_IN_ROUND

@@ -41,11 +41,9 @@ struct Refused<'a> {
     cause: &'a str,
 }
 
-impl Refused<'_> {
-    fn sentence(&self) -> String {
-        let (first, rest) = self.cause.split_at_checked(1).unwrap_or(("", self.cause));
-        format!("{}{rest}.", first.to_uppercase())
-    }
+pub fn sentence(clause: &str) -> String {
+    let (first, rest) = clause.split_at_checked(1).unwrap_or(("", clause));
+    format!("{}{rest}.", first.to_uppercase())
 }
 
 impl Status {

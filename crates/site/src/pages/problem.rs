@@ -56,7 +56,7 @@ struct Ran {
 pub async fn page(visit: Arc<Visit>) -> Answer {
     let ((round, entry, _), person, site) = (visit.problem()?, visit.person()?, &visit.site);
     let (url, title) = (round.problem_url(&entry.id), &round.setup.title(&entry.id));
-    let own = Vec::from_iter(round.records.by(&person.id).filter(|it| it.problem == entry.id));
+    let own = Vec::from_iter(round.records.by(&person.key).filter(|it| it.problem == entry.id));
     let suited = entry
         .problem()
         .map_or_else(|| site.languages().names().collect(), |it| site.languages().suited_to(it));
@@ -65,7 +65,7 @@ pub async fn page(visit: Arc<Visit>) -> Answer {
     let used = own
         .iter()
         .copied()
-        .chain(round.records.by(&person.id))
+        .chain(round.records.by(&person.key))
         .filter_map(|it| it.shown_language());
     let last_language = used
         .chain(languages.first().copied().filter(|_| languages.len() == 1))
@@ -81,7 +81,7 @@ pub async fn page(visit: Arc<Visit>) -> Answer {
         takes_input: entry.problem().is_some_and(Trial::takes_input),
         last_language: last_language.unwrap_or_default(),
         most: entry.size_limit(),
-        all_url: (own.len() > RECENT).then(|| round.submissions_url(&person.id, &entry.id)),
+        all_url: (own.len() > RECENT).then(|| round.submissions_url(&person.key, &entry.id)),
         recent: Table {
             names_problems: false,
             names_people: false,
@@ -106,7 +106,7 @@ pub async fn file(visit: Arc<Visit>) -> Answer {
 
 pub async fn hand_in(visit: Arc<Visit>) -> Answer {
     let ((round, entry, _), person) = (visit.problem()?, visit.person()?);
-    visit.site.limits.submissions.take(&person.id)?;
+    visit.site.limits.submissions.take(&person.key)?;
     let (program, _, received_at) = sent(&visit, entry).await?;
     let id = visit.site.hand_in(round, entry, person, program, received_at).await?;
     Ok(go_to(&round.submission_url(id)))
@@ -115,8 +115,8 @@ pub async fn hand_in(visit: Arc<Visit>) -> Answer {
 pub async fn run(visit: Arc<Visit>) -> Answer {
     let ((_, entry, summary), person, limits) =
         (visit.problem()?, visit.person()?, &visit.site.limits);
-    limits.trials.take(&person.id)?;
-    let _running = limits.running_trials.take(&person.id)?;
+    limits.trials.take(&person.key)?;
+    let _running = limits.running_trials.take(&person.key)?;
     let (program, form, _) = sent(&visit, entry).await?;
     let unready = || {
         Refusal::unavailable(
@@ -134,7 +134,7 @@ pub async fn run(visit: Arc<Visit>) -> Answer {
         limits: StatedLimits { cpu, ..Default::default() },
         ..Default::default()
     });
-    let result = visit.site.try_out(&person.id, request, program).await?;
+    let result = visit.site.try_out(&person.key, request, program).await?;
     let details = match result.verdict {
         Verdict::Je if person.is_staff => Details::for_staff(&result, summary),
         Verdict::Je => {

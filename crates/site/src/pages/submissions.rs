@@ -107,8 +107,9 @@ pub async fn list(visit: Arc<Visit>) -> Answer {
     let (round, caller) = (visit.round()?, visit.person()?);
     let [person, problem, verdict, language, failed_test] = FILTERS
         .map(|name| if caller.is_staff || name == "problem" { visit.query.get(name) } else { "" });
+    let person = &*person.to_lowercase();
     let is_own = |it: &&Submission| {
-        caller.is_staff || (it.person == caller.id && visit.sees_problems(round))
+        caller.is_staff || (it.person == caller.key && visit.sees_problems(round))
     };
     let all =
         Vec::from_iter(round.records.submissions.values().rev().map(|it| &**it).filter(is_own));

@@ -72,7 +72,7 @@ pub struct Message {
     pub written_at: Timestamp,
 }
 
-/// When staff last did each.
+/// When staff last did each, or the round's own freeze began.
 #[derive(Clone, Copy, Default)]
 pub struct Freeze {
     pub frozen_at: Option<Timestamp>,
@@ -122,6 +122,11 @@ impl Submission {
     /// `None` while it is pending, which a judge error is too.
     pub fn settled(&self) -> Option<&Outcome> {
         self.outcome.as_deref().filter(|it| it.verdict != Verdict::Je)
+    }
+
+    /// What reports call it.
+    pub fn label(&self) -> String {
+        format!("#{}", self.id)
     }
 
     pub fn has_judge_error(&self) -> bool {

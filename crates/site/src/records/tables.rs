@@ -124,6 +124,13 @@ pub fn add_submission(
     submission(connection, id)
 }
 
+/// Unless it has been thawed meanwhile.
+pub fn keep_freeze(connection: &Connection, key: &str, start: Timestamp) -> Result<()> {
+    let sql = "INSERT INTO freezes VALUES (?1, ?2, NULL)
+               ON CONFLICT DO UPDATE SET frozen_at = ?2 WHERE ?2 > coalesce(thawed_at, 0)";
+    connection.execute(sql, params![key, start.as_millisecond()]).map(drop)
+}
+
 pub fn files(connection: &Connection, id: i64) -> Result<Files> {
     let mut files = connection
         .prepare_cached("SELECT name, contents FROM submission_files WHERE submission = ?")?;

@@ -11,6 +11,8 @@ use judge_model::Diagnostic;
 #[derive(Debug)]
 pub struct Person {
     pub id: String,
+    /// What the store knows them by: the id in lower case, in which no two are the same.
+    pub key: String,
     pub name: String,
     pub is_staff: bool,
 }
@@ -21,8 +23,7 @@ pub struct People {
     pub roster: Option<Roster>,
     /// Its path from the workspace's root.
     pub roster_name: Option<String>,
-    /// By id in lower case, in which no two are the same.
-    by_id: HashMap<String, Arc<Person>>,
+    by_key: HashMap<String, Arc<Person>>,
 }
 
 impl People {
@@ -30,17 +31,13 @@ impl People {
         let path = workspace.config.roster.as_deref();
         let roster = path.map(Roster::read).transpose()?;
         let listed = roster.iter().flat_map(|it| &it.people);
-        let listed = listed.map(|it| Person {
-            id: it.id.clone(),
-            name: it.name.clone(),
-            is_staff: it.is_staff,
-        });
+        let listed = listed.map(|it| Person::new(&it.id, &it.name, it.is_staff));
         let named = workspace.config.staff.iter().map(|id| id.trim()).filter(|id| !id.is_empty());
-        let named = named.map(|id| Person { id: id.into(), name: id.into(), is_staff: true });
+        let named = named.map(|id| Person::new(id, id, true));
         let mut people =
             Self { roster_name: path.map(|it| workspace.label(it)), ..Self::default() };
         for person in listed.chain(named).map(Arc::new) {
-            match people.typed(&person.id) {
+            match people.get(&person.id) {
                 Some(known) if known.is_staff => {}
                 Some(known) => {
                     let message =
@@ -49,7 +46,7 @@ impl People {
                     return Err(Diagnostic::error(message).in_file(file));
                 }
                 None => {
-                    people.by_id.insert(person.id.to_lowercase(), person.clone());
+                    people.by_key.insert(person.key.clone(), person.clone());
                     people.all.push(person);
                 }
             }
@@ -58,13 +55,8 @@ impl People {
     }
 
     /// In any letter case.
-    pub fn typed(&self, id: &str) -> Option<&Arc<Person>> {
-        self.by_id.get(&id.trim().to_lowercase())
-    }
-
-    /// As the store has it.
     pub fn get(&self, id: &str) -> Option<&Arc<Person>> {
-        self.typed(id).filter(|it| it.id == id)
+        self.by_key.get(id).or_else(|| self.by_key.get(&id.trim().to_lowercase()))
     }
 
     pub fn student(&self, id: &str) -> Option<&Arc<Person>> {
@@ -75,9 +67,20 @@ impl People {
         self.all.iter().filter(|it| !it.is_staff).map(|it| &**it)
     }
 
+    /// As the roster spells it.
+    pub fn id_of<'a>(&'a self, key: &'a str) -> &'a str {
+        self.get(key).map_or(key, |it| &it.id)
+    }
+
     /// Their id, if they have left the roster.
     pub fn name_of<'a>(&'a self, id: &'a str) -> &'a str {
         self.get(id).map_or(id, |it| &it.name)
+    }
+}
+
+impl Person {
+    fn new(id: &str, name: &str, is_staff: bool) -> Self {
+        Self { id: id.into(), key: id.to_lowercase(), name: name.into(), is_staff }
     }
 }
 

@@ -124,9 +124,10 @@ impl Row {
                  name, id, grades, score, rank, solved, penalty, comments, ..
              }| {
                 let id: String = Option::unwrap_or_default(id);
+                let key = id.to_lowercase();
                 let cell = |Grade { problem, score, solved_at, rejected, notes, .. }| {
                     let (judged, pending, is_accepted) =
-                        counts.get(&(&*id, &*problem)).copied().unwrap_or_default();
+                        counts.get(&(&*key, &*problem)).copied().unwrap_or_default();
                     let (is_solved, score) = match round.is_icpc() {
                         true => (solved_at.is_some() || (rejected.is_none() && is_accepted), None),
                         false => (false, score),

@@ -2,7 +2,7 @@
 
 mod board;
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
 use jiff::Timestamp;
@@ -20,6 +20,8 @@ pub struct RoundView {
     pub setup: Arc<RoundSetup>,
     pub records: Arc<Records>,
     pub zone: TimeZone,
+    /// Its rules, with a worth for each problem, so that a result from before its points were edited is on the same scale.
+    scaled: Round,
     /// Staff's on the site, and then the sheet's.
     adjustments: Vec<Adjustment>,
     pub for_staff: Board,
@@ -30,10 +32,14 @@ pub struct RoundView {
 impl RoundView {
     pub fn new(setup: Arc<RoundSetup>, records: Arc<Records>) -> Self {
         let zone = zone_of(&setup.rules);
+        let scalable = setup.summaries.iter().filter(|it| !it.lower_is_better);
+        let points = scalable.filter_map(|it| Some((it.id.clone(), it.max_score?))).collect();
+        let scaled = Round { points, ..setup.rules.clone() };
         let mut round = Self {
             setup,
             records,
             zone,
+            scaled,
             adjustments: Vec::new(),
             for_staff: Board::default(),
             public: None,
@@ -98,10 +104,26 @@ impl RoundView {
         })
     }
 
+    /// Why some submissions do not count, each reason once.
+    pub fn left_out(&self) -> BTreeSet<String> {
+        let reason = |it: &Arc<Submission>| match self.setup.people.get(&it.person) {
+            None => Some(format!(
+                "the work of `{}` does not count, since the roster no longer has that id",
+                it.person
+            )),
+            Some(person) if person.is_staff || self.rules().problems.contains(&it.problem) => None,
+            Some(_) => Some(format!(
+                "the submissions to `{}` do not count, since the round no longer has that problem",
+                it.problem
+            )),
+        };
+        self.records.submissions.values().filter_map(reason).collect()
+    }
+
     /// Each `contestant` is an id.
     pub fn decisions(&self) -> impl Iterator<Item = Adjustment> {
         let adjustment = |Decision { person, problem, score, due, reason }: &Decision| Adjustment {
-            contestant: Some(person.clone()),
+            contestant: Some(self.setup.people.id_of(person).into()),
             problem: problem.clone(),
             score: *score,
             due: due.map(|it| self.moment(it)),
@@ -137,7 +159,7 @@ impl RoundView {
             ..it.clone()
         }));
         let terms = Terms {
-            round: self.rules(),
+            round: &self.scaled,
             problem,
             adjustments: &Vec::from_iter(&times),
             graded_at: Timestamp::MAX,
@@ -163,7 +185,7 @@ impl RoundView {
         };
         let placed = |it: &Submission| SubmissionResult {
             problem: it.problem.clone(),
-            submission: format!("#{}", it.id),
+            submission: it.label(),
             contestant: name(it),
             arrival: Some(self.arrival(it.received_at)),
             ..result(it)
@@ -171,6 +193,7 @@ impl RoundView {
         let mut report = Report {
             adjustments: self.adjustments.iter().filter(is_shown).cloned().collect(),
             results: shown.into_iter().map(placed).collect(),
+            round: Some(self.scaled.clone()),
             ..self.setup.outline()
         };
         apply_rules(&mut report, Timestamp::now());

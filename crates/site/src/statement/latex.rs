@@ -2,7 +2,7 @@
 
 use super::markup::{Rendered, escaped, formula};
 
-const DEEPEST: usize = 100;
+const DEEPEST: usize = 30;
 /// Each takes one argument.
 const STYLES: [(&str, &str); 13] = [
     ("section", "h2"),
@@ -31,18 +31,12 @@ const ENVIRONMENTS: [(&str, &str); 9] = [
     ("Interaction", "<div><h2>Interaction</h2>"),
 ];
 /// They change only how it looks.
-const IGNORED: &str = "bf bigskip centering em hline it large Large medskip newpage noindent small smallskip tt vfill";
+const IGNORED: &str =
+    "bf bigskip centering em hline it large Large medskip newpage noindent small smallskip vfill";
 const IGNORED_WITH_ARGUMENT: &str = "label hspace vspace";
-const SIGNS: [(&str, &str); 8] = [
-    ("---", "—"),
-    ("--", "–"),
-    ("``", "“"),
-    ("''", "”"),
-    ("<<", "«"),
-    (">>", "»"),
-    ("~", "\u{A0}"),
-    ("\n\n", "<p>"),
-];
+/// Not in code, where each character stands for itself.
+const LIGATURES: [(&str, &str); 4] = [("---", "—"), ("--", "–"), ("``", "“"), ("''", "”")];
+const SIGNS: [(&str, &str); 2] = [("~", "\u{A0}"), ("\n\n", "<p>")];
 const FORMULAS: [(&str, &str, bool); 4] =
     [("$$", "$$", true), ("$", "$", false), (r"\[", r"\]", true), (r"\(", r"\)", false)];
 const ROW: &str = "<tr><td>";
@@ -52,10 +46,12 @@ struct Reader<'a> {
     rendered: Rendered,
     depth: usize,
     tables: usize,
+    is_code: bool,
 }
 
 pub fn to_html(text: &str) -> Rendered {
-    let mut reader = Reader { rest: text, rendered: Rendered::default(), depth: 0, tables: 0 };
+    let mut reader =
+        Reader { rest: text, rendered: Rendered::default(), depth: 0, tables: 0, is_code: false };
     while !reader.rest.is_empty() {
         reader.step();
     }
@@ -68,7 +64,11 @@ impl<'a> Reader<'a> {
         {
             let tex = self.until(end);
             self.put(&formula(tex, is_block));
-        } else if let Some((_, sign)) = SIGNS.into_iter().find(|(typed, _)| self.take(typed)) {
+        } else if let Some((_, sign)) = SIGNS
+            .iter()
+            .chain(&LIGATURES[..if self.is_code { 0 } else { LIGATURES.len() }])
+            .find(|(typed, _)| self.take(typed))
+        {
             self.put(sign);
         } else if self.take("%") {
             self.until("\n");
@@ -101,6 +101,12 @@ impl<'a> Reader<'a> {
             "begin" => self.begin(),
             "end" => self.end(),
             "item" => self.put("<li>"),
+            "tt" | "ttfamily" => self.is_code = true,
+            "iffalse" => _ = self.until("\\fi"),
+            "url" => {
+                let url = escaped(self.argument());
+                self.put(&format!("<a href=\"{url}\">{url}</a>"));
+            }
             "ldots" | "dots" => self.put("…"),
             "includegraphics" => self.picture(),
             "illustration" => {
@@ -134,6 +140,7 @@ impl<'a> Reader<'a> {
         let name = self.argument();
         let end = format!("\\end{{{name}}}");
         let html = match name.trim_end_matches('*') {
+            "comment" => (self.until(&end), String::new()).1,
             "verbatim" | "lstlisting" => format!("<pre>{}</pre>", escaped(self.until(&end))),
             "equation" | "align" | "gather" => {
                 formula(&format!("\\begin{{{name}}}{}{end}", self.until(&end)), true)
@@ -157,12 +164,11 @@ impl<'a> Reader<'a> {
             Some((_, start)) => format!("</{}>", start[1..].split('>').next().unwrap_or_default()),
             None if name == "tabular" => {
                 self.tables = self.tables.saturating_sub(1);
-                let (html, space) = (&mut self.rendered.html, [escaped(" "), escaped("\n")]);
-                if let Some(at) = html.rfind(ROW).filter(|at| {
-                    html[at + ROW.len()..].replace(&space[0], "").replace(&space[1], "").is_empty()
-                }) {
-                    html.truncate(at);
+                let (mut before, spaces) = (&*self.rendered.html, [escaped(" "), escaped("\n")]);
+                while let Some(less) = spaces.iter().find_map(|it| before.strip_suffix(it)) {
+                    before = less;
                 }
+                self.rendered.html.truncate(before.strip_suffix(ROW).unwrap_or(before).len());
                 "</table>".into()
             }
             None => escaped(&format!("\\end{{{name}}}")),
@@ -180,12 +186,13 @@ impl<'a> Reader<'a> {
         let inner = self.argument();
         self.put(&format!("<{tag}>"));
         let outer = std::mem::replace(&mut self.rest, inner);
-        self.depth += 1;
+        let was_code = self.is_code;
+        (self.depth, self.is_code) = (self.depth + 1, was_code || tag == "code");
         while !self.rest.is_empty() && self.depth < DEEPEST {
             self.step();
         }
         let too_deep = escaped(std::mem::replace(&mut self.rest, outer));
-        self.depth -= 1;
+        (self.depth, self.is_code) = (self.depth - 1, was_code);
         self.put(&format!("{too_deep}</{tag}>"));
     }
 
@@ -240,5 +247,8 @@ fn usual_commands_are_understood_and_others_shown() {
         "<h2>Input</h2><strong>5%\u{A0}&lt;i&gt;</strong>–<ul><li>\\odd{<span>a</span>}</ul>\
          <table><tr><td>a<td><math><mi>n</mi></math></table>"
     );
+    let code =
+        to_html(r"\texttt{--a}{\tt --}--\iffalse a\fi\begin{comment}a\end{comment}\url{~%20}").html;
+    assert_eq!(code, "<code>--a</code><span>--</span>–<a href=\"~%20\">~%20</a>");
     assert!(to_html(&"{".repeat(100_000)).html.ends_with("</span>"));
 }

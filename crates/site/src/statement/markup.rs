@@ -15,7 +15,11 @@ use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag, TagEnd, html};
 use super::latex;
 use crate::pages::links;
 
-const LONGEST_TEXT: ByteSize = ByteSize::mib(4);
+/// An HTML parser takes more than linear time over some texts. These two keep that to seconds.
+const LONGEST_TEXT: ByteSize = ByteSize(256 << 10);
+const DEEPEST: usize = 100;
+/// They need no end tag, and so never nest by themselves.
+const UNNESTED: &str = "br col dd dt hr img input li link meta p tbody td th thead tr";
 /// Each counts as often as it is shown.
 const PICTURES: ByteSize = ByteSize::mib(16);
 /// A formula is parsed by recursion. The stack is for the deepest that is this long.
@@ -62,9 +66,10 @@ pub fn render(
         (text.len() as u64 <= LONGEST_TEXT.0)
             .then(|| thread.spawn_scoped(scope, convert).ok()?.join().ok())?
     });
-    let Some(Rendered { heading, html }) = converted else {
+    let Some(Rendered { heading, html }) = converted.filter(|it| !is_too_deep(&it.html)) else {
+        let limits = format!("{LONGEST_TEXT}, with tags nested {DEEPEST} deep");
         warnings.push(Diagnostic::error(format!(
-            "its statement cannot be shown; the limit is {LONGEST_TEXT}"
+            "its statement cannot be shown; the limit is {limits}"
         )));
         return Rendered::default();
     };
@@ -148,6 +153,26 @@ fn with_other_tags_as_text(html: &str) -> String {
     pieces.fold(start, |all, piece| all + if is_tag(piece) { "<" } else { "&lt;" } + piece)
 }
 
+fn is_too_deep(html: &str) -> bool {
+    let (mut open, mut depth) = (HashMap::<String, usize>::new(), 0);
+    html.split('<').skip(1).any(|tag| {
+        let inside = tag.strip_prefix('/').unwrap_or(tag);
+        let name = inside
+            .split(|it: char| it.is_whitespace() || "/>".contains(it))
+            .next()
+            .unwrap_or_default()
+            .to_lowercase();
+        if name.starts_with(|it: char| it.is_ascii_alphabetic())
+            && UNNESTED.split(' ').all(|it| it != name)
+        {
+            let count = open.entry(name).or_default();
+            let now = if tag.starts_with('/') { count.saturating_sub(1) } else { *count + 1 };
+            depth = depth + now - std::mem::replace(count, now);
+        }
+        depth > DEEPEST
+    })
+}
+
 fn cleaned(html: &str, picture: impl Fn(&str) -> Option<String> + Send + Sync + 'static) -> String {
     let mut cleaner = ammonia::Builder::default();
     cleaner.tags(TAGS.split_whitespace().chain(MATH_TAGS.split_whitespace()).collect());
@@ -211,6 +236,14 @@ mod tests {
             assert!(!html.contains(banned), "{html}");
         }
         assert!(html.ends_with("<div><table></table></div>"), "{html}");
+    }
+
+    #[test]
+    fn nesting_is_counted_by_each_tags_own_end() {
+        assert!(
+            is_too_deep(&"<div></b>".repeat(101))
+                && !is_too_deep(&"<div><p><br></DIV>".repeat(1000))
+        );
     }
 
     #[test]

@@ -26,6 +26,12 @@ pub async fn set_score(visit: Arc<Visit>) -> Answer {
         score.ok_or_else(|| Refusal::invalid(format!("the score is to be a number from 0 {range}")))
     });
     let (score, reason) = (score.transpose()?, form.text("reason")?);
+    let has_tried = round.records.by(&person.key).any(|it| it.problem == *id);
+    if round.is_icpc() && !has_tried && score.is_some() && score == problem.max_score {
+        return Err(Refusal::invalid(
+            "the full score accepts their last try, with its time, and they have none",
+        ));
+    }
     let what = match score {
         Some(score) => format!("set the score of {person} for {id} to {score}"),
         None => format!("took back the score that was set for {person} for {id}"),
@@ -64,7 +70,7 @@ async fn decide(
     what: String,
     reason: String,
 ) -> Answer {
-    let id = student(visit)?.id.clone();
+    let id = student(visit)?.key.clone();
     let url = visit.round()?.person_url(&id);
     // An extension bears on when secret tests are revealed to all.
     let audience =

@@ -28,10 +28,9 @@ struct Overview<'a> {
     /// Each with its cause.
     errors: Vec<(i64, &'a Submission, &'a str)>,
     unjudged: usize,
-    /// Of those that count: how many have no verdict.
+    /// Of those that count: how many have no verdict, or one from before their problem changed.
     pending: usize,
-    /// Those by people or to problems that the round no longer has.
-    left_out: usize,
+
     problems: Vec<Statistics<'a>>,
     frozen_from: Option<Moment>,
     is_frozen: bool,
@@ -68,15 +67,14 @@ pub async fn page(visit: Arc<Visit>) -> Answer {
     let errors = all()
         .filter(|it| it.has_judge_error())
         .filter_map(|it| Some((it.id, it, &*it.outcome.as_ref()?.cause)));
-    let by_staff =
-        all().filter(|it| round.setup.people.get(&it.person).is_some_and(|it| it.is_staff)).count();
+
     let body = Overview {
         round,
         faults: Faults::of(&visit),
         errors: errors.take(MOST_ERRORS).collect(),
         unjudged: all().filter(|it| it.outcome.is_none()).count(),
-        pending: round.counted().filter(|it| it.settled().is_none()).count(),
-        left_out: all().count() - by_staff - round.counted().count(),
+        pending: round.counted().filter(|it| it.settled().is_none() || round.is_stale(it)).count(),
+
         problems: round.rules().problems.iter().map(|id| Statistics::of(round, id)).collect(),
         frozen_from: round.freeze().map(|it| round.moment(it)),
         is_frozen: round.freeze().is_some_and(|it| it <= visit.now),

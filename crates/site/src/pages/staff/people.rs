@@ -68,7 +68,7 @@ pub async fn one(visit: Arc<Visit>) -> Answer {
         url: round.person_url(&person.id),
         total: row.map(|it| total(round, it)).unwrap_or_default(),
         problems: Listed::all(round, row),
-        decisions: round.records.decisions.iter().filter(|it| it.person == person.id).collect(),
+        decisions: round.records.decisions.iter().filter(|it| it.person == person.key).collect(),
     };
     Ok(Page::new(&person.name, "/people", &body).send(&visit))
 }
@@ -77,7 +77,7 @@ pub async fn one(visit: Arc<Visit>) -> Answer {
 pub async fn reset_password(visit: Arc<Visit>) -> Answer {
     let (person, by, site) = (named(&visit)?, visit.person()?.id.clone(), visit.site.clone());
     let Password { plain, hash } = blocking(Password::random).await?;
-    let (id, what) = (person.id.clone(), format!("reset the password of {person}"));
+    let (id, what) = (person.key.clone(), format!("reset the password of {person}"));
     let write = move |connection: &_| {
         set_password(connection, &id, &hash)
             .and_then(|()| tables::record_act(connection, Some(&by), None, &what))

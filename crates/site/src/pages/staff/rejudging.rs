@@ -88,6 +88,7 @@ pub async fn start(visit: Arc<Visit>) -> Answer {
         ));
     }
     let [id, person, problem] = ["submission", "person", "problem"].map(|name| form.get(name));
+    let person = &*person.to_lowercase();
     let fits = |it: &&Arc<Submission>| {
         [(id, &it.id.to_string()), (person, &it.person), (problem, &it.problem)]
             .iter()
