@@ -58,7 +58,8 @@ impl Languages {
         };
         let mut sources =
             Vec::from_iter(files.iter().filter_map(|it| Some((stem(it), &**language(it)?))));
-        let narrowings: [&dyn Fn(&(String, &Language)) -> bool; 3] = [
+        type Keeps<'a> = &'a dyn Fn(&(String, &Language)) -> bool;
+        let narrowings: [Keeps; 3] = [
             &|(stem, _)| ["main", problem].iter().any(|it| it.eq_ignore_ascii_case(stem)),
             &|(_, it)| !it.is_auxiliary,
             // C++ compilers take C files too.
