@@ -87,7 +87,8 @@ class Served extends Site {
   async visit(place) {
     assert.ok(this.browser);
     const page = await this.browser.newPage({ viewport: LAPTOP });
-    page.on("pageerror", (error) => this.mishaps.push(String(error)));
+    // Firefox also lays out a formula of which only a part has arrived, and reports that. The tests look at the whole one.
+    page.on("pageerror", (error) => String(error).includes("Incorrect number of children") || this.mishaps.push(String(error)));
     page.on("console", (message) => message.text().startsWith("refused") && this.mishaps.push(message.text()));
     page.on("request", (request) => [this.url, "data:"].some((it) => request.url().startsWith(it)) || this.mishaps.push(request.url()));
     page.on("dialog", (dialog) => (dialog.type() === "confirm" ? dialog.accept() : this.mishaps.push(dialog.message()) && dialog.dismiss()));

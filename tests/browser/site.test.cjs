@@ -33,6 +33,8 @@ test("homework", async (context) => {
   await openProblem(ann, "Sum");
   await see(ann, "article", "Use no vector<int>. <script>alert(1)</script>");
   assert.equal(await ann.locator("article math").count(), 3);
+  const [sign, below, above, ...more] = await ann.locator("munderover > *").evaluateAll((all) => all.map((it) => it.getBoundingClientRect().top));
+  assert.ok(above < sign && sign < below && !more.length, "the sum has its limits above and below");
   assert.equal(await ann.getByAltText("Two bars").evaluate((it) => /** @type {HTMLImageElement} */ (it).naturalWidth), 180);
   await ann.getByRole("button", { name: "Copy" }).first().click();
   await ann.getByText("Try an input of your own").click();
