@@ -14,6 +14,7 @@ mod export;
 mod generate;
 mod grade;
 mod harden;
+mod help;
 mod intake;
 mod listen;
 mod notices;
@@ -41,15 +42,15 @@ use std::ffi::OsStr;
 use std::process::ExitCode;
 
 use clap::error::ErrorKind;
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use judge_model::Diagnostic;
 
 use self::console::{Console, OutputOptions};
 use self::exit::Exit;
 
-/// Grades programs against a problem's tests, under limits, and explains each verdict
+/// Runs programs on a problem's tests, under limits, and explains each verdict
 #[derive(Parser)]
-#[command(name = "judge", version, max_term_width = 110, after_help = EXIT_CODES)]
+#[command(name = "judge", version, max_term_width = 110, after_help = CLOSING)]
 struct Arguments {
     #[command(subcommand)]
     command: Command,
@@ -57,8 +58,11 @@ struct Arguments {
     output: OutputOptions,
 }
 
-const EXIT_CODES: &str = "Exit codes: 0 accepted or in order; 1 not accepted; 2 nothing could start; \
-                          3 a judge error; 130 interrupted.";
+const CLOSING: &str = "\
+`judge COMMAND --help` lists its options. The guides are in judge's repository.
+
+Exit codes: 0 accepted or in order; 1 not accepted; 2 nothing could start;
+3 a judge error; 130 interrupted.";
 
 #[derive(Subcommand)]
 enum Command {
@@ -68,15 +72,15 @@ enum Command {
     Intake(intake::Arguments),
     /// Check local solutions, test by test, with diffs
     Test(test::Arguments),
-    /// Build a solution and run it on the terminal's input, under the limits
+    /// Run a solution on an input that you type, under the limits
     Run(run::Arguments),
-    /// Receive problems from the Competitive Companion browser extension
+    /// Receive problems from the browser, by Competitive Companion
     Listen(listen::Arguments),
     /// Render reports from saved --json results, without grading again
     Report(report::Arguments),
     /// Grade JSON Lines of jobs, and print JSON Lines of results
     Batch(batch::Arguments),
-    /// Run homework and contests in the browser, and grade jobs over HTTP
+    /// Serve the pages of homework and contests, and the HTTP APIs
     Serve(serve::Arguments),
     /// Make logins for those on the roster who have none
     Accounts(site::AccountsArguments),
@@ -87,11 +91,11 @@ enum Command {
     Worker(worker::Arguments),
     /// Write generated inputs and their answers
     Gen(generate::Arguments),
-    /// Audit a problem: validators, references, expected verdicts, time limit
+    /// Check a problem's tests, solutions and time limit
     Verify(verify::Arguments),
-    /// Find wrong programs that pass every test, and add tests that stop them
+    /// Find wrong programs that pass every test, and add tests for them
     Harden(harden::Arguments),
-    /// Write a problem's statement, with its limits and samples, as one page
+    /// Write a statement, with its limits and samples, as one page
     Statement(site::StatementArguments),
     /// Write problems as packages for Kattis, DOMjudge or CMS
     Export(export::Arguments),
@@ -103,7 +107,7 @@ enum Command {
     Init(scaffold::InitArguments),
     /// Start a problem
     New(scaffold::NewArguments),
-    /// Report isolation, accounting and languages on this host, with the fix for each gap
+    /// Check isolation and languages here, with the fix for each gap
     Doctor(doctor::Arguments),
     /// Show or empty the cache of builds, answers and results
     Cache(cache::Arguments),
@@ -118,11 +122,15 @@ enum Command {
 fn main() -> ExitCode {
     judge_sandbox::serve_if_helper();
     environment::allow_open_files();
-    let exit = match refuse_stray_url().and_then(|()| Arguments::try_parse()) {
+    let exit = match refuse_stray_url().and_then(|()| parse()) {
         Ok(arguments) => run(arguments),
         Err(error) => refuse_usage(&error),
     };
     ExitCode::from(exit as u8)
+}
+
+fn parse() -> Result<Arguments, clap::Error> {
+    Arguments::from_arg_matches(&help::grouped(Arguments::command()).try_get_matches()?)
 }
 
 /// Any other error would quote the URL, with its password.

@@ -33,7 +33,7 @@ const EXIT_STATUS: Terms = &[
     ),
     (
         "1",
-        "Not accepted; the program of run failed; or gen, verify, stress or doctor found a fault.",
+        "Not accepted; the program of run failed; or intake, gen, verify, harden, stress or doctor found a fault.",
     ),
     (
         "2",
@@ -56,6 +56,7 @@ const ENVIRONMENT: Terms = &[
     ),
     ("JUDGE_LANDLOCK_ABI", "Use no more of Landlock than this ABI has; 0 means none."),
     ("JUDGE_LOG", "Logs to stderr at this level: info, debug or trace."),
+    ("JUDGE_TOKEN", "The token that serve asks for, in place of the one in its data folder."),
     ("NATS_USER, NATS_PASSWORD, NATS_TOKEN", "The login at --queue, if its URL holds none."),
     ("NATS_CREDS, NATS_NKEY", "A credentials file, or a file with an NKey seed, for --queue."),
     (

@@ -46,7 +46,7 @@ pub struct Arguments {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     runs: Option<u64>,
     /// End after this long for each problem, such as 5min
-    #[arg(long, visible_alias = "time", value_name = "TIME", value_parser = parse_time)]
+    #[arg(long, value_name = "TIME", value_parser = parse_time)]
     search_time: Option<Duration>,
     /// Try at most this many changes to the references
     #[arg(long, value_name = "N", default_value_t = 300)]

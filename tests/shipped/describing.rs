@@ -1,5 +1,6 @@
 //! `judge completions`, `judge man` and `judge schema`, each given to the program that is meant to read it.
 
+use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::path::Path;
 use std::process::{Command, Stdio};
@@ -53,6 +54,29 @@ fn every_key_of_the_settings_files_is_described() {
     }
 }
 
+/// Those that `--help` lists.
+fn commands(help: &str) -> BTreeSet<&str> {
+    let rows = help.split("Options:").next().unwrap().lines();
+    rows.filter_map(|row| row.strip_prefix("  ")?.split(' ').next()).collect()
+}
+
+#[test]
+fn help_has_every_command_under_a_job_with_its_guide() {
+    let folder = Folder::new();
+    let help = folder.judge("--help").exits(0).stdout;
+    let script = folder.judge("completions fish").stdout;
+    let offers = script.lines().filter(|line| line.contains("needs_command\" -f -a"));
+    let all = offers.filter_map(|line| line.split('"').nth(3));
+    assert_eq!(commands(&help), all.filter(|name| *name != "help").collect());
+    assert!(commands(&help).contains("listen"));
+
+    let guides = help.lines().filter_map(|line| line.strip_suffix(".md)")?.split('(').nth(1));
+    let exists = |guide: &&str| Path::new(REPOSITORY).join(format!("{guide}.md")).is_file();
+    assert_eq!(guides.filter(exists).count(), 6);
+    assert_eq!(help.split("Options:").next().unwrap().lines().find(|line| line.len() > 80), None);
+    assert_eq!(folder.judge("").exits(2).stderr.lines().count(), help.lines().count());
+}
+
 #[test]
 #[ignore = "needs man"]
 fn the_man_page_has_every_command_and_option() {
@@ -62,11 +86,7 @@ fn the_man_page_has_every_command_and_option() {
         run(&folder, "env", &["LC_ALL=C", "MANWIDTH=100", "man", "--warnings", "-l", "judge.1"]);
     assert_eq!(page.stderr, "");
     let help = folder.judge("--help").stdout;
-    let listed = help.split("Commands:\n").nth(1).unwrap().lines().take_while(|it| !it.is_empty());
-    let commands = listed.filter_map(|line| line[2..].split(' ').next());
-    let commands: Vec<_> = commands.filter(|name| !["", "help"].contains(name)).collect();
-    assert!(commands.contains(&"listen"));
-    for command in commands {
+    for command in commands(&help) {
         let heading = format!("\nJUDGE {}\n", command.to_uppercase());
         let (_, section) = page.stdout.split_once(&heading).expect(command);
         let section = section.split("\nJUDGE ").next().unwrap();

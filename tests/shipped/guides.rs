@@ -194,3 +194,9 @@ fn the_contest_guide_works() {
     assert!(folder.read("cup/standings.csv").contains("Team One,team1,0,1,0,0,0,,"));
     assert!(folder.path("home/backups/cup-1/judge.sqlite").exists());
 }
+
+#[test]
+#[ignore = "needs curl"]
+fn the_bulk_guide_works() {
+    assert_eq!(follow("bulk.md", &Folder::new()), 5);
+}

@@ -3,3 +3,4 @@
 mod bundled;
 mod describing;
 mod guides;
+mod manual;
