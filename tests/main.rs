@@ -10,6 +10,7 @@ mod exporting;
 mod formats;
 mod functions;
 mod grading;
+mod hints;
 mod local;
 #[cfg(feature = "queue")]
 mod queue;

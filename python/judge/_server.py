@@ -26,7 +26,16 @@ BAD_JOB = (HTTPStatus.BAD_REQUEST, HTTPStatus.REQUEST_ENTITY_TOO_LARGE, HTTPStat
 def ungraded(message: str) -> Result:
     """As `judge batch` answers a line that is no job."""
     return Result(
-        id=None, verdict="JE", score=None, max_score=None, language=None, message=message, hint=None, groups=[], tests=[]
+        id=None,
+        verdict="JE",
+        score=None,
+        max_score=None,
+        language=None,
+        message=message,
+        hint=None,
+        compiler_warnings=[],
+        groups=[],
+        tests=[],
     )
 
 

@@ -46,6 +46,7 @@ class TestResult(TypedDict):
     signal: int | None
     message: str
     hint: str | None
+    causes: list[dict[str, Any]]
     stdout: str | None
     stdout_clipped: bool
     returned: str | None
@@ -69,5 +70,6 @@ class Result(TypedDict):
     language: str | None
     message: str
     hint: str | None
+    compiler_warnings: list[dict[str, Any]]
     groups: list[Group]
     tests: list[TestResult]

@@ -185,7 +185,8 @@ fn execute(
     if let Some(failure) = failure {
         let crash = program.crash(&finished.stderr).filter(|_| failure.verdict == Verdict::Re);
         document.verdict = Some(failure.verdict);
-        document.hint = failure.hint.filter(|_| crash.is_none()).map(Into::into);
+        document.hint = judge_engine::hint_on_run(program, &finished, &failure);
+        console.tell(|renderer| renderer.compiler_warnings(program.warnings(), 0));
         document.message = crash.map_or(failure.message, |crash| crash.message);
     }
     let usage = finished.outcome.usage;

@@ -346,6 +346,19 @@ fn written_tests_reach_a_worker_with_their_files_and_hints() {
 
 #[test]
 #[ignore = "needs nats-server"]
+fn warnings_and_causes_come_back_from_a_worker() {
+    let folder = Folder::sum_workspace();
+    let source = "#include <stdio.h>\nint main(void) { printf(\"%I64d\", 4LL); }";
+    folder.write("submissions/ann/sum.c", source);
+    let server = Server::start();
+    let _worker = server.worker("");
+    let result = &assert_agrees(&server, &folder, "grade", 0)["results"][0];
+    assert_has(&result["compiler_warnings"][0]["message"], "-Wformat");
+    assert_eq!(each(&result["tests"][0]["causes"], "name"), "i64-format");
+}
+
+#[test]
+#[ignore = "needs nats-server"]
 fn a_jobs_files_and_tests_without_output_mean_the_same_through_the_queue() {
     let source = "import util\nprint(util.N, open('1.in').read(), open('a/old.bak').read())\nexit(input() or 0)";
     let files =

@@ -23,6 +23,7 @@ fn test(tag: &str, sample: bool, verdict: &str, number: u32) -> Value {
         "credit": 1.0 / f64::from(number), "points": number, "cpu_ms": number, "wall_ms": number,
         "memory_bytes": number << 10, "cached": number.is_multiple_of(2), "reruns": number,
         "message": text("message"), "hint": text("hint"), "stderr": text("stderr"),
+        "causes": [{ "name": text("kind"), "text": format!("cause-of-{tag}"), "from_source": false }],
         "mismatch": { "line": number, "column": 1, "expected": text("a"), "actual": text("b") },
         "evidence": {
             "input": { "text": text("input"), "clipped": false },

@@ -8,3 +8,5 @@ mod partial;
 mod terminal;
 mod totals;
 mod verified;
+
+pub use feedback_pages::assert_page;

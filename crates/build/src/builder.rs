@@ -142,6 +142,7 @@ impl Toolchain<'_> {
             .with(self.builder.sandbox.isolation().to_string())
             .with_each(language.compile.iter().flat_map(|command| command.words()))
             .with_each(&self.flags)
+            .with_each(&language.traits.warning_flags)
             .with_debug(&(&language.traits.compile_environment, &language.readable))
             .with_debug(&language.traits.compile_files)
             .with(&language.traits.syntax_check)

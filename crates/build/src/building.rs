@@ -10,13 +10,15 @@ use judge_model::{Ending, Limit, Limits};
 
 use crate::builder::Toolchain;
 use crate::catalog::WarmUp;
+use crate::clues::Clues;
 use crate::compile::{Compiled, Files};
 use crate::compiler_output::{compiler_text, name_limit, rejection};
 use crate::layout::BINARY;
 use crate::runnable::{Places, Program};
 use crate::template::{SOURCES, Template};
 use crate::tree::text;
-use crate::{BuildError, Builder, Sources, data, precompiled, warm};
+use crate::warnings::WARNINGS_FILE;
+use crate::{BuildError, Builder, Sources, data, precompiled, warm, warnings};
 
 pub const BUILDS: &str = "builds";
 const REJECTIONS: &str = "rejections";
@@ -38,12 +40,14 @@ impl Toolchain<'_> {
         let built_among = surveyor.survey(self.watched_by_build(sources.is_standard));
         let key = self
             .key("build")
+            .with(WARNINGS_FILE)
             .with(built_among.digest)
             .with(sources.digest())
             .with_each(draft.units.iter().map(|name| name.as_os_str().as_encoded_bytes()))
             .with([u8::from(self.runs_sources())])
             .finish();
-        let folder = files(self, key, sources)?;
+        let mut folder = files(self, key, sources)?;
+        let has_warnings = folder.names.extract_if(.., |name| name == WARNINGS_FILE).count() > 0;
         let main_class = sources.main_class();
         if main_class.is_none() && language.run.mentions("main_class") {
             return Err(rejection("the program has no main method", sources));
@@ -72,7 +76,6 @@ impl Toolchain<'_> {
         let libraries = self.compiler.iter().filter(|_| self.flags.is_empty() || self.debugs);
         let mut readable = self.readable(tools.iter().chain(libraries).map(Arc::as_ref));
         readable.insert(folder.path.clone());
-        let encoding_doubt = sources.encoding_doubt();
         Ok(Program {
             built_among,
             texts: draft.units.iter().filter_map(|name| draft.files.get(name).cloned()).collect(),
@@ -82,7 +85,8 @@ impl Toolchain<'_> {
             key: Key::new("program")
                 .with(key)
                 .with_each(language.run.words())
-                .with_each(&encoding_doubt)
+                // Hints name the files as their author does.
+                .with_debug(&draft.renamed)
                 .with_path(&draft.top)
                 .with_debug(&(&language.traits.run_environment, language.traits.runtime_mib))
                 .with(language.time_multiplier.to_le_bytes())
@@ -107,7 +111,9 @@ impl Toolchain<'_> {
             catalog: self.builder.languages.catalog.clone(),
             debugged: self.debugs.then(|| sources.listing()),
             data: data::in_folder(draft),
-            encoding_doubt,
+            clues: Clues::of(sources),
+            renamed: draft.renamed.clone(),
+            warnings: if has_warnings { OnceLock::new() } else { Vec::new().into() },
             sources: sources.digest(),
             class_data: Default::default(),
             folder,
@@ -157,7 +163,11 @@ impl Toolchain<'_> {
         }
         tracing::debug!(language = self.language.name, %key, "compiling");
         match self.compile(sources)? {
-            Compiled::Products(mut files) => {
+            Compiled::Products(mut files, warnings) => {
+                let warnings =
+                    Some(warnings::of_author(warnings, sources)).filter(|it| !it.is_empty());
+                let stored = warnings.and_then(|it| serde_json::to_vec(&it).ok());
+                files.extend(stored.map(|it| (WARNINGS_FILE.into(), it.into())));
                 if self.runs_sources() {
                     files.splice(0..0, sources.draft.files.clone());
                 }
@@ -198,7 +208,9 @@ impl Toolchain<'_> {
 
     fn compile(&self, sources: &Sources) -> Result<Compiled, BuildError> {
         let (language, limits) = (&self.language, &self.builder.limits);
-        let Some(command) = &language.compile else { return Ok(Compiled::Products(Vec::new())) };
+        let Some(command) = &language.compile else {
+            return Ok(Compiled::Products(Vec::new(), Vec::new()));
+        };
         let mut spec = self.compiler_spec(command, sources);
         if let Some(warm_up) = &language.traits.warm_up {
             spec.files.extend(self.warmed_up(warm_up, command)?);

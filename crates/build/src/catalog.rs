@@ -90,6 +90,8 @@ pub struct Traits {
     pub options_first: bool,
     /// Flags with a value that its compiler refuses twice, so that a job's replaces ours.
     pub single_flags: Vec<String>,
+    /// Added to a built-in command, where they cannot change what builds.
+    pub warning_flags: Vec<String>,
     pub newer_compilers: Option<NewerCompilers>,
     pub run_environment: BTreeMap<String, String>,
     /// What the runtime holds besides its heap.

@@ -4,14 +4,14 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use judge_files::Blob;
-use judge_model::Ending;
+use judge_model::{CompilerWarning, Ending, Limit};
 use judge_sandbox::{Finished, RunSpec};
 
 use crate::builder::Toolchain;
 use crate::runnable::{Places, search_path};
 use crate::sources::Sources;
 use crate::template::Template;
-use crate::{BuildError, compiler_output, options};
+use crate::{BuildError, compiler_output, options, warnings};
 
 /// Where the compiler writes. No source is there, since names with a leading dot are never gathered.
 pub const OUTPUT_FOLDER: &str = ".build";
@@ -31,10 +31,20 @@ const TRANSIENT_ERRORS: [&str; 10] = [
     "file not found",
 ];
 
+/// How the message starts when a compiler was stopped.
+pub const OVER_LIMIT: &str = "the compiler went over its";
+
+/// How GCC and Clang say that the assembler or the linker wrote too large a file.
+const TOO_LARGE: [&str; 3] = [
+    "internal compiler error: File size limit exceeded signal terminated program",
+    "fatal error: ld terminated with signal 25",
+    "error: unable to execute command: File size limit exceeded",
+];
+
 pub type Files = Vec<(PathBuf, Blob)>;
 
 pub enum Compiled {
-    Products(Files),
+    Products(Files, Vec<CompilerWarning>),
     Refused { text: String, is_certain: bool },
 }
 
@@ -53,6 +63,10 @@ impl Toolchain<'_> {
         }
         words.extend(self.flags.iter().map(OsString::from));
         options::add_options(&mut words, draft);
+        // The text of a refusal is shown, and warnings would have it quote the problem's part of a source.
+        if self.language.stock_compile && !draft.is_surrounded && !has_warning_options(&words) {
+            words.splice(1..1, traits.warning_flags.iter().map(OsString::from));
+        }
         let variables =
             traits.compile_environment.iter().map(|(name, it)| (name.into(), it.into()));
         let path = search_path(self.tools().map(|tool| tool.path.as_path()));
@@ -79,20 +93,24 @@ impl Compiled {
     /// The products are named from the one folder that `spec` collects.
     pub fn of(spec: &RunSpec, finished: Finished) -> Result<Self, BuildError> {
         let text = compiler_output::compiler_text(&finished);
+        let over =
+            |limit| format!("{OVER_LIMIT} {}", compiler_output::name_limit(limit, &spec.limits));
         if let Some(limit) = finished.outcome.exceeded(&spec.limits) {
-            let limit = compiler_output::name_limit(limit, &spec.limits);
-            let message = format!("the compiler went over its {limit}\n{text}");
-            let hint = "the limits for compilers are under [tools] in judge.toml";
-            return Err(BuildError::hinted(message.trim_end(), hint));
+            return Err(BuildError::rejected(format!("{}\n{text}", over(limit)).trim_end()));
         }
+        let is_too_large = |line: &str| {
+            line.split_once(": ")
+                .is_some_and(|(_, rest)| TOO_LARGE.iter().any(|it| rest.starts_with(it)))
+        };
         let compiler = spec.command[0].display();
         let uncertain = |text| Ok(Self::Refused { text, is_certain: false });
         match finished.outcome.ending {
             Ending::Exited(0) => {
+                let warnings = warnings::read(&finished);
                 let inside = finished.collected.into_iter().filter_map(|(name, blob)| {
                     Some((name.strip_prefix(&spec.collect[0]).ok()?.into(), blob))
                 });
-                Ok(Self::Products(inside.collect()))
+                Ok(Self::Products(inside.collect(), warnings))
             }
             // What a shell or the dynamic loader gives when it cannot start a program.
             Ending::Exited(126 | 127) => {
@@ -107,6 +125,8 @@ impl Compiled {
             Ending::Exited(code) if text.is_empty() => {
                 uncertain(format!("the compiler exited with code {code}"))
             }
+            // Its own text asks for a report of a bug in the compiler.
+            _ if text.lines().any(is_too_large) => uncertain(over(Limit::Output)),
             _ if TRANSIENT_ERRORS.iter().any(|trouble| text.contains(trouble)) => uncertain(text),
             _ => Ok(Self::Refused { text, is_certain: true }),
         }
@@ -114,10 +134,16 @@ impl Compiled {
 
     pub fn products(self) -> Result<Files, BuildError> {
         match self {
-            Self::Products(files) => Ok(files),
+            Self::Products(files, _) => Ok(files),
             Self::Refused { text, .. } => Err(BuildError::rejected(text)),
         }
     }
+}
+
+/// Whoever has chosen warnings gets no others, which `-Werror` would make errors.
+fn has_warning_options(words: &[OsString]) -> bool {
+    let starts = [&b"-W"[..], b"-pedantic", b"--pedantic", b"@"];
+    words.iter().any(|word| starts.iter().any(|it| word.as_encoded_bytes().starts_with(it)))
 }
 
 /// A name that no compiler takes for an option or a file of options.

@@ -2,10 +2,12 @@
 
 use std::sync::Arc;
 
+use judge_hints::Facts;
 use judge_model::StatedLimits;
 
 use crate::builder::Toolchain;
 use crate::catalog::Debugging;
+use crate::clues::explained;
 use crate::languages::Language;
 use crate::{BuildError, Builder, Program, Sources};
 
@@ -14,8 +16,10 @@ const PROBES: &str = "probes";
 impl Builder {
     /// With `debug`, it gets sanitizers if its compiler has them.
     pub fn build(&self, sources: &Sources, debug: bool) -> Result<Program, BuildError> {
+        let mut facts = Facts::default();
         self.build_as_stated(sources, debug)
-            .or_else(|error| self.try_older_standards(sources, debug, error))
+            .or_else(|error| self.try_older_standards(sources, debug, error, &mut facts))
+            .map_err(|error| explained(error, sources, facts))
     }
 
     pub(crate) fn build_as_stated(

@@ -39,6 +39,8 @@ pub struct Draft {
     pub origins: BTreeMap<PathBuf, PathBuf>,
     /// What a grader or an overlay added to `files`.
     pub jury_files: BTreeSet<PathBuf>,
+    /// The problem has put text of its own around the entry's.
+    pub is_surrounded: bool,
     /// What was added to `files` because a tool names it.
     pub named_data: BTreeSet<PathBuf>,
     /// A job's own.
@@ -61,6 +63,7 @@ impl Draft {
             renamed,
             origins,
             jury_files,
+            is_surrounded: false,
             named_data,
             compiler_options: Vec::new(),
         }
@@ -68,6 +71,11 @@ impl Draft {
 
     pub fn text(&self, name: &Path) -> String {
         self.files.get(name).map(text).unwrap_or_default()
+    }
+
+    /// What its author calls one of `files`.
+    pub fn own_name<'a>(&'a self, name: &'a Path) -> &'a Path {
+        self.renamed.iter().find(|(given, _)| given == name).map_or(name, |(_, own)| own)
     }
 
     /// The entry is among the files that each run is given.

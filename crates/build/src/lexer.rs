@@ -70,6 +70,14 @@ fn comment(text: &str, family: Family) -> Option<usize> {
 
 fn literal(text: &str, family: Family) -> Option<usize> {
     use Family::*;
+    if let (Cpp, Some((mark, rest))) =
+        (family, text.strip_prefix("R\"").and_then(|it| it.split_once('(')))
+    {
+        let end = format!("){mark}\"");
+        return Some(
+            rest.find(&end).map_or(text.len(), |at| text.len() - rest.len() + at + end.len()),
+        );
+    }
     // Each kind's quote, whether it may span lines, and whether it has escapes.
     let kinds: &[_] = match family {
         C | Cpp | CSharp | Haskell => &[("\"", false, true)],

@@ -53,6 +53,7 @@ pub fn surround(draft: &mut Draft, building: &Building) {
     if let Some(blob) = draft.files.get_mut(&draft.entry) {
         let own = blob.to_vec().unwrap_or_default();
         *blob = [before.as_bytes(), &own, b"\n", after.as_bytes()].concat().into();
+        draft.is_surrounded = true;
     }
 }
 

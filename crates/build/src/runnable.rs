@@ -7,18 +7,22 @@ use std::sync::{Arc, OnceLock};
 use bstr::ByteSlice;
 use judge_cache::Folder;
 use judge_files::{Blob, Digest, Key};
+use judge_hints::{Fact, Facts, Token};
 use judge_model::{
-    ByteSize, Cancel, Diagnostic, Limits, RunFailure, Verdict, run_failure, show_time,
+    ByteSize, Cancel, Cause, CompilerWarning, Diagnostic, Limits, RunFailure, Verdict, decode,
+    run_failure, show_time,
 };
 use judge_sandbox::{Finished, Interpreter, RunSpec};
 
 use crate::catalog::{Catalog, Family, Traits};
+use crate::clues::Clues;
 use crate::crash::{self, Crash, Listing};
 use crate::languages::{EXECUTABLE, Language};
 use crate::layout::BINARY;
 use crate::signs::{exception_name, from_line, has_line, matches};
 use crate::survey::{Survey, Surveyor, Watched};
 use crate::template::{Template, fill_word, size};
+use crate::warnings::WARNINGS_FILE;
 use crate::{FileTree, Sources, data, prompts, tree};
 
 /// What `--debug` does to the limits.
@@ -28,6 +32,8 @@ const GROWTH: u64 = 4;
 const OVERHEAD: ByteSize = ByteSize::mib(256);
 /// AddressSanitizer does not know a larger stack for one.
 const LARGEST_STACK: ByteSize = ByteSize::mib(1024);
+
+const LOST_THREAD: &str = "lost a thread to an uncaught exception or a panic";
 
 /// What the placeholders of a command stand for.
 #[derive(Clone, Debug)]
@@ -75,8 +81,11 @@ pub struct Program {
     /// Of the sources that were compiled.
     pub(crate) texts: Vec<Blob>,
     pub(crate) data: FileTree,
-    /// A hint for any of its failures, if a source is not UTF-8.
-    pub encoding_doubt: Option<String>,
+    pub(crate) clues: Clues,
+    /// Each file that was given another name, and the name that its author knows it by.
+    pub(crate) renamed: Vec<(PathBuf, PathBuf)>,
+    /// Read when it first fails.
+    pub(crate) warnings: OnceLock<Vec<CompilerWarning>>,
     pub(crate) class_data: crate::class_data::Fitness,
     /// Keeps its files in the cache.
     pub(crate) folder: Folder,
@@ -164,7 +173,7 @@ impl Program {
         let gave_up = |runtime: &Arc<Traits>| has_line(&run.stderr, &runtime.out_of_memory);
         if failure.verdict == Verdict::Re && self.runtimes().any(gave_up) {
             let message = format!("ran out of memory under the limit of {}", limits.memory);
-            return Some(RunFailure { verdict: Verdict::Mle, message, hint: None, ..failure });
+            return Some(RunFailure { verdict: Verdict::Mle, message, ..failure });
         }
         Some(failure)
     }
@@ -245,8 +254,42 @@ impl Program {
                     "ran out of memory in a thread".into()
                 }
                 Some(name) => format!("lost a thread to an uncaught {name}"),
-                None => "lost a thread to an uncaught exception or a panic".into(),
+                None => LOST_THREAD.into(),
             })
+        })
+    }
+
+    pub fn note_thread_death(&self, stderr: &[u8], facts: &mut Facts) {
+        if let Some(death) = self.thread_death(stderr) {
+            // The exception's name may be the grader's.
+            let death = if self.clues.has_grader() { LOST_THREAD.into() } else { death };
+            facts.add_with(Fact::ThreadDied, [("death", death)]);
+        }
+    }
+
+    /// The hints on a run of it that failed.
+    pub fn causes(&self, verdict: Verdict, facts: Facts, stderr: &[u8]) -> Vec<Cause> {
+        self.clues.causes(verdict, facts, self.warnings(), &decode(stderr))
+    }
+
+    /// Its author's. Empty if there is too much of it.
+    pub fn code(&self) -> &[Token] {
+        self.clues.code()
+    }
+
+    /// The compiler's, on its author's own lines.
+    pub fn warnings(&self) -> &[CompilerWarning] {
+        self.warnings.get_or_init(|| {
+            let stored = std::fs::read(self.folder.path.join(WARNINGS_FILE)).unwrap_or_default();
+            let mut all: Vec<CompilerWarning> = serde_json::from_slice(&stored).unwrap_or_default();
+            for warning in &mut all {
+                if let Some((_, own)) =
+                    self.renamed.iter().find(|(given, _)| *given == *warning.file)
+                {
+                    warning.file = own.to_string_lossy().into();
+                }
+            }
+            all
         })
     }
 

@@ -17,8 +17,8 @@ use crate::layout::{BINARY, Draft, entry_point, stem};
 use crate::lexer::{dotted, tokens};
 use crate::tree::{self, FileTree, SourceReader};
 use crate::{
-    BuildError, BuildRequest, Builder, Role, Selection, Source, data, encoding, executable,
-    graders, harness, options, overlay, packages, rules, scripted, watched,
+    BuildError, BuildRequest, Builder, Role, Selection, Source, data, executable, graders, harness,
+    options, overlay, packages, rules, scripted, watched,
 };
 
 /// How much of one program's text a report holds.
@@ -36,6 +36,8 @@ pub struct Sources {
     /// It plainly keeps to its language's own library.
     pub(crate) is_standard: bool,
     pub(crate) is_jurys: bool,
+    /// By a harness of judge's own.
+    pub(crate) is_called: bool,
     digest: Digest,
 }
 
@@ -78,10 +80,6 @@ impl Sources {
     pub fn is_peer_of(&self, other: &Self) -> bool {
         self.draft.language.is_of_one_family_with(&other.draft.language)
             && self.digest != other.digest
-    }
-
-    pub(crate) fn encoding_doubt(&self) -> Option<String> {
-        encoding::doubt(&self.own, &self.draft.language)
     }
 
     /// Of a local or jury program that lies at `path`: its sources and headers.
@@ -177,6 +175,7 @@ impl Sources {
             paths_missed,
             is_standard,
             is_jurys: false,
+            is_called: false,
             digest: key.finish(),
         })
     }
@@ -210,7 +209,14 @@ pub fn gather(request: &BuildRequest, languages: &Languages) -> Result<Sources, 
         reader.confine(building, languages.environment.home.as_deref());
     }
     let sources = Gathering { request, building, languages, path, stated }.read(&mut reader)?;
-    Ok(Sources { is_jurys, paths_read: reader.paths, paths_missed: reader.missed, ..sources })
+    let is_called = request.harness().is_some();
+    Ok(Sources {
+        is_jurys,
+        is_called,
+        paths_read: reader.paths,
+        paths_missed: reader.missed,
+        ..sources
+    })
 }
 
 struct Gathering<'a> {

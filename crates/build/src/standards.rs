@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use judge_hints::{Fact, Facts};
+
 use crate::catalog::Family;
 use crate::signs::matches;
 use crate::{BuildError, Builder, Program, Sources};
@@ -14,17 +16,18 @@ const REMOVED: [&str; 6] =
     ["gets", "auto_ptr", "random_shuffle", "_function", "bind1st", "bind2nd"];
 
 impl Builder {
-    /// Gives `refusal` back, perhaps with a hint, unless the program is the jury's and builds.
+    /// Gives `refusal` back, unless the program is the jury's and builds. Of any other, it adds to `facts`.
     pub(crate) fn try_older_standards(
         &self,
         sources: &Sources,
         debug: bool,
         refusal: BuildError,
+        facts: &mut Facts,
     ) -> Result<Program, BuildError> {
         let language = &sources.draft.language;
         let words = language.compile.iter().flat_map(|command| command.words());
         let own = words.filter_map(|word| word.strip_prefix(FLAG)?.parse::<u32>().ok()).next_back();
-        let (BuildError::Rejected { message, hint }, Some(own)) = (&refusal, own) else {
+        let (BuildError::Rejected { message, .. }, Some(own)) = (&refusal, own) else {
             return Err(refusal);
         };
         let error = message.lines().find(|line| line.contains(": error: ")).unwrap_or_default();
@@ -62,12 +65,13 @@ impl Builder {
                         .languages
                         .check_name(&name)
                         .map(|()| format!("; choose that with --language {name}"));
-                    let own_hint = format!(
-                        "it compiles as C++{standard}, and not as C++{own}{}",
-                        choice.unwrap_or_default()
-                    );
-                    let hints = Vec::from_iter([own_hint].into_iter().chain(hint.clone()));
-                    return Err(BuildError::hinted(message, hints.join("; ")));
+                    let values = [
+                        ("older", standard.to_string()),
+                        ("newer", own.to_string()),
+                        ("choice", choice.unwrap_or_default()),
+                    ];
+                    facts.add_with(Fact::OlderStandard, values);
+                    break;
                 }
                 Err(BuildError::Rejected { .. }) => {}
                 Err(other) => return Err(other),

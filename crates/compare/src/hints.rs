@@ -4,7 +4,7 @@ use std::io;
 
 use bstr::ByteSlice;
 use judge_files::Blob;
-use judge_model::pasted_character;
+use judge_model::{in_latin, look_alike, pasted_character};
 
 use crate::bytes::{common_prefix, is_blank};
 use crate::context::Context;
@@ -69,9 +69,18 @@ pub fn characters(wanted: &[u8], found: &[u8]) -> Option<String> {
     let side = match (is_legacy(wanted), is_legacy(found)) {
         (true, false) => "answer",
         (false, true) if !wanted.is_ascii() => "output",
-        _ => return pasted(wanted, found),
+        _ => return other_alphabet(wanted, found).or_else(|| pasted(wanted, found)),
     };
     Some(format!("the {side} is not UTF-8 here, so the two may be one text in different encodings"))
+}
+
+/// Only where the two look the same.
+fn other_alphabet(wanted: &[u8], found: &[u8]) -> Option<String> {
+    let (wanted, found) = (wanted.to_str().ok()?, found.to_str().ok()?);
+    let (old, new) = wanted.chars().zip(found.chars()).find(|(old, new)| old != new)?;
+    let (side, letter) = if new.is_ascii() { ("answer", old) } else { ("output", new) };
+    let name = look_alike(letter).filter(|_| in_latin(wanted) == in_latin(found))?;
+    Some(format!("the {side} has {name} here"))
 }
 
 fn pasted(wanted: &[u8], found: &[u8]) -> Option<String> {

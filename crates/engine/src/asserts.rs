@@ -2,6 +2,7 @@
 
 use judge_build::{ASSERTS_ARGUMENT, ASSERTS_FILE, PRINTED_FILE, Program};
 use judge_files::Blob;
+use judge_hints::Fact;
 use judge_model::{Verdict, decode};
 use judge_sandbox::{Conversation, Recording, RunSpec};
 
@@ -47,26 +48,22 @@ pub fn execute(
         let has_cause = mark == "E" || run.outcome.exceeded(&limits).is_some();
         match (mark, failure.filter(|_| has_cause)) {
             ("J", _) => return Err(Fault::jury(text)),
-            ("E", Some(failure)) => Assessment::new(
-                failure.verdict,
-                format!("{text} {}", failure.message),
-                failure.hint,
-            ),
+            ("E", Some(failure)) => {
+                Assessment { message: format!("{text} {}", failure.message), ..failure.into() }
+            }
             (_, Some(failure)) => failure.into(),
             ("=", None) => Assessment::new(Verdict::Ac, "", None),
             ("?", None) => Assessment::new(Verdict::Wa, text, None),
             ("!", None) => Assessment::new(Verdict::Re, text, None),
             ("M", None) => Assessment::new(Verdict::Mle, text, None),
-            ("E", None) => Assessment::new(
-                Verdict::Re,
-                format!("{text} ended the program"),
-                Some("return the result; do not exit"),
-            ),
+            ("E", None) => Assessment::new(Verdict::Re, format!("{text} ended the program"), None)
+                .with_fact(Fact::ExitedInCall),
             _ => Assessment::new(Verdict::Wa, "the asserts did not run to their end", None),
         }
     };
     Ok(Execution {
         captured: None,
+        observed: Default::default(),
         stdout: Some(run.file(PRINTED_FILE).cloned().unwrap_or_default()),
         stderr: program.without_cache_paths(&[run.stderr, jury_run.stderr].concat()),
         outcome: run.outcome,

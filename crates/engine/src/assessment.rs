@@ -2,7 +2,8 @@
 
 use judge_compare::{Difference, compare};
 use judge_files::Blob;
-use judge_model::{Check, Evidence, JuryRole, Mismatch, Protocol, RunFailure, Verdict};
+use judge_hints::{Fact, Facts};
+use judge_model::{Cause, Check, Evidence, JuryRole, Mismatch, Protocol, RunFailure, Verdict};
 use judge_sandbox::Finished;
 
 use crate::checker::{self, CheckerInput, Ruling};
@@ -16,7 +17,11 @@ pub struct Assessment {
     pub credit: f64,
     pub points: Option<f64>,
     pub message: String,
+    /// On how the output differs.
     pub hint: Option<String>,
+    /// For the table of hints, and then what that made of them.
+    pub facts: Facts,
+    pub causes: Vec<Cause>,
     pub mismatch: Option<Mismatch>,
     pub evidence: Evidence,
     pub next_pass: Option<CheckerInput>,
@@ -26,6 +31,11 @@ impl Assessment {
     pub fn new(verdict: Verdict, message: impl Into<String>, hint: Option<&str>) -> Self {
         let (credit, message) = (f64::from(verdict == Verdict::Ac), message.into());
         Self { verdict, credit, message, hint: hint.map(Into::into), ..Self::default() }
+    }
+
+    pub fn with_fact(mut self, fact: Fact) -> Self {
+        self.facts.add(fact);
+        self
     }
 
     pub fn ruled(
@@ -50,7 +60,9 @@ impl Assessment {
 
 impl From<RunFailure> for Assessment {
     fn from(failure: RunFailure) -> Self {
-        Self::new(failure.verdict, failure.message, failure.hint)
+        let mut assessment = Self::new(failure.verdict, failure.message, None);
+        assessment.facts.add_if(failure.idle, Fact::Idle);
+        assessment
     }
 }
 

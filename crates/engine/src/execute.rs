@@ -3,12 +3,13 @@
 use judge_build::Program;
 use judge_files::Blob;
 use judge_model::{
-    Captured, DialogueLine, JuryRole, Limit, Limits, Outcome, Protocol, Referee, RunFailure, Setup,
-    Task, Verdict,
+    Captured, DialogueLine, Evidence, JuryRole, Limit, Limits, Outcome, Protocol, Referee,
+    RunFailure, Setup, Task, Verdict,
 };
 use judge_sandbox::{Conversation, Finished, Recording, RunSpec, Screen, UserStreams};
 
 use crate::assessment::Assessment;
+use crate::causes::Observed;
 use crate::checker::{self, CheckerInput, Precedence, ProtocolError, Ruling};
 use crate::{Context, Fault, asserts, function, invocation, unit_tests};
 
@@ -35,6 +36,7 @@ pub struct Execution {
     pub captured: Option<Box<Captured>>,
     pub dialogue: Vec<DialogueLine>,
     pub transcript: Blob,
+    pub observed: Observed,
     pub end: End,
 }
 
@@ -135,6 +137,7 @@ fn run_alone(
 ) -> Result<Execution, Fault> {
     let task = &context.problem().task;
     task.signature().inspect(|_| function::ask_for_result(&mut spec));
+    spec.lists_files = task.signature().is_none();
     let invoked = context.problem().invocation.as_ref();
     invoked.inspect(|it| invocation::adjust(it, &mut spec));
     let run =
@@ -144,6 +147,7 @@ fn run_alone(
         (task.signature().is_some() || setup.reported_output.is_some()).then(|| run.stdout.clone()),
     );
     let captured = invoked.map(|_| invocation::capture(program, &spec, &run)).transpose()?;
+    let observed = Observed::alone(task, &spec, &run);
     let end = match (task.signature(), failure, &task.files().output) {
         (Some(signature), failure, _) => function::end(signature, &spec.stdin, &run, failure)?,
         (_, Some(failure), _) => failure.into(),
@@ -151,10 +155,8 @@ fn run_alone(
         (_, None, Some(name)) => match run.file(name) {
             Some(output) => End::Output(output.clone()),
             None => {
-                let hint = (run.stdout.stored_len() > 0)
-                    .then_some("it printed to stdout, which this problem does not read");
                 let message = format!("left no regular file {}", name.display());
-                Assessment::new(Verdict::Wa, message, hint).into()
+                Assessment::new(Verdict::Wa, message, None).into()
             }
         },
     };
@@ -171,6 +173,7 @@ fn run_alone(
         stderr,
         dialogue,
         transcript,
+        observed,
         end,
     })
 }
@@ -210,14 +213,16 @@ fn converse(
             && solution_failed_first(precedence, unprompted, failure.verdict, &ruling)
     });
     let end = match (failure, ruling) {
-        (Some(failure), _) if failure.idle => {
-            let hint = "both sides were waiting: flush the output after each line, and read only what is sent";
-            RunFailure { hint: Some(hint), ..failure }.into()
-        }
         (Some(failure), _) => failure.into(),
         (None, Err(what)) => {
             let fault = context.blame(JuryRole::Interactor, &referee.program, what);
-            return Err(fault.with_stderr(&jury_run.stderr));
+            let fault = fault.with_stderr(&interactor.without_cache_paths(&jury_run.stderr));
+            // With evidence the test is run again for its dialogue, which would be a second long wait.
+            if jury_run.outcome.exceeded(&limits).is_some() && talk.dialogue.is_empty() {
+                return Err(fault);
+            }
+            let evidence = Evidence { dialogue: talk.dialogue, ..Evidence::default() };
+            return Err(fault.showing(&shown.input, evidence));
         }
         (None, Ok(ruling)) => match Assessment::ruled(
             ruling,
@@ -234,6 +239,7 @@ fn converse(
         },
     };
     let (outcome, stderr) = (run.outcome, program.without_cache_paths(&run.stderr));
+    let observed = Observed::in_dialogue(&talk);
     let Conversation { dialogue, transcript, .. } = talk;
     let (shortage, reran_alone) = (talk.program.shortage, spec.alone);
     Ok(Execution {
@@ -245,6 +251,7 @@ fn converse(
         stderr,
         dialogue,
         transcript,
+        observed,
         end,
     })
 }

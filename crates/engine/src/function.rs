@@ -3,6 +3,7 @@
 use judge_build::{RESULT_FILE, RESULT_VARIABLE};
 use judge_compare::compare_values;
 use judge_files::Blob;
+use judge_hints::Fact;
 use judge_model::function::{MAX_VALUE_SIZE, Signature, Unreadable};
 use judge_model::{Comparison, Evidence, NamedPath, RunFailure, Verdict, decode};
 use judge_sandbox::{Finished, RunSpec};
@@ -38,23 +39,22 @@ pub fn end(
             decode(text).lines().next().unwrap_or_default().chars().take(LONGEST_CAUSE),
         )
     };
-    let (verdict, what, hint) = match (failure, written.split_first()) {
+    let plain = |verdict, what| Assessment::new(verdict, what, None);
+    let mut assessment = match (failure, written.split_first()) {
         (Some(RunFailure { verdict: Verdict::Re, .. }), Some((b'!', text))) => {
-            (Verdict::Re, cause(text), None)
+            plain(Verdict::Re, cause(text))
         }
-        (Some(failure), _) => (failure.verdict, failure.message, failure.hint),
+        (Some(failure), _) => failure.into(),
         (None, Some((b'=', text))) => match signature.result(text) {
             Ok(value) => return Ok(End::Output(format!("{value}\n").into_bytes().into())),
-            Err(error) => (Verdict::Wa, format!("returned a value that {error}"), None),
+            Err(error) => plain(Verdict::Wa, format!("returned a value that {error}")),
         },
-        (None, Some((b'?', text))) => (Verdict::Wa, cause(text), None),
-        (None, _) => (
-            Verdict::Re,
-            "ended the program and did not return".into(),
-            Some("return the result; do not exit"),
-        ),
+        (None, Some((b'?', text))) => plain(Verdict::Wa, cause(text)),
+        (None, _) => plain(Verdict::Re, "ended the program and did not return".into())
+            .with_fact(Fact::ExitedInCall),
     };
-    Ok(Assessment::new(verdict, format!("{} {what}", call(signature, input)?), hint).into())
+    assessment.message = format!("{} {}", call(signature, input)?, assessment.message);
+    Ok(assessment.into())
 }
 
 pub fn compare(

@@ -8,6 +8,7 @@ mod answers;
 mod asserts;
 mod assessment;
 pub mod batch;
+mod causes;
 mod checker;
 mod context;
 pub mod doctor;
@@ -46,6 +47,7 @@ mod unit_tests;
 mod validators;
 
 pub use answers::{reference_answer, require_agreement, run_references};
+pub use causes::hint_on_run;
 pub use context::Context;
 pub use edits::{ProblemCache, ProblemCopy, is_lasting};
 pub use execute::{RunOptions, attend};

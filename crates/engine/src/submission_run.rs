@@ -224,11 +224,23 @@ impl SubmissionRun {
             && self.plan.run.recording == Recording::Nothing
         {
             let all = context.problem().tests.iter().zip(&mut result.tests);
-            let failures =
-                all.filter(|(_, it)| it.verdict.is_failure() && it.verdict != Verdict::Je);
+            // A JE has evidence without a diff where the interactor broke, and decides the verdict.
+            let has_dialogue =
+                |it: &TestResult| it.evidence.as_ref().is_some_and(|it| it.diff.is_empty());
+            let mut failures = Vec::from_iter(all.filter(|(_, it)| {
+                it.verdict.is_failure() && (it.verdict != Verdict::Je || has_dialogue(it))
+            }));
+            failures.sort_by_key(|(_, it)| it.verdict != Verdict::Je);
             failures
+                .into_iter()
                 .take(self.plan.dialogues)
                 .try_for_each(|(test, it)| self.replay_dialogue(test, it))?;
+        }
+        let is_own_failure = |it: &TestResult| it.verdict.is_failure() && it.verdict != Verdict::Je;
+        if let Solution::Program(program) = &self.solution
+            && result.tests.iter().any(is_own_failure)
+        {
+            result.compiler_warnings = program.warnings().to_vec();
         }
         let score = context.snapshot().scheme.score(&result.tests, &mut |call, input| {
             let run = || {

@@ -5,17 +5,17 @@ use std::time::Duration;
 use judge_build::Program;
 use judge_files::Blob;
 use judge_model::{
-    Cancelled, Ending, Limit, Limits, Setup, Task, TestResult, Verdict, milliseconds,
+    Cancelled, Cause, Ending, Limit, Limits, Setup, Task, TestResult, Verdict, milliseconds,
 };
 use judge_sandbox::Recording;
 
 use crate::assessment::{Assessment, assess};
 use crate::checker::CheckerInput;
-use crate::evidence::{end_of, printed, with_case};
+use crate::evidence::{end_of, printed, start_of, with_case};
 use crate::execute::{End, Execution, execute};
 use crate::grader_faults::{Failure, check_grader};
 use crate::unit_tests::check_with_reference;
-use crate::{Case, Context, Fault, FaultKind, Outputs, RunOptions, prompts};
+use crate::{Case, Context, Fault, FaultKind, Outputs, RunOptions, causes, prompts};
 
 pub enum Solution {
     Program(Box<Program>),
@@ -86,13 +86,34 @@ pub fn run_case(
     let assessed = context.snapshot().check_unchanged().map_err(Fault::from).and(assessed);
     let (result, fault) = (run.result, assessed.as_ref().err().map(|fault| fault.kind));
     let result = match assessed {
-        Ok(Assessment { verdict, credit, points, message, hint, mismatch, evidence, .. }) => {
+        Ok(Assessment {
+            verdict,
+            credit,
+            points,
+            message,
+            hint,
+            causes,
+            mismatch,
+            evidence,
+            ..
+        }) => {
             // A unit test's input only names its case.
             let has_input = context.problem().task.unit_tests().is_none();
             let with_input =
                 || Box::new(if has_input { with_case(evidence, case) } else { evidence });
             let (credit, evidence) = (Some(credit), verdict.is_failure().then(with_input));
-            TestResult { verdict, credit, points, message, hint, mismatch, evidence, ..result }
+            let hint = Cause::as_hint(&causes, hint);
+            TestResult {
+                verdict,
+                credit,
+                points,
+                message,
+                hint,
+                causes,
+                mismatch,
+                evidence,
+                ..result
+            }
         }
         Err(fault) => {
             let TestResult { cpu_ms, wall_ms, memory_bytes, name, sample, .. } = result;
@@ -114,7 +135,7 @@ fn run_passes(
     let passes = context.problem().task.passes();
     let mut shortage = None;
     for pass in 1..=passes {
-        let (mut clues, mut outcome) = (Vec::new(), None);
+        let mut ran = None;
         let (end, dialogue) = match solution {
             Solution::Outputs(outputs) => {
                 (outputs.for_test(context, &case.name, options.limits.output), Vec::new())
@@ -123,8 +144,7 @@ fn run_passes(
                 let mut execution = execute(context, program, &shown, options)?;
                 note(program, &mut execution, run);
                 note_output(context, &execution, &case.setup, &mut run.result);
-                clues = clues_to_failure(program, &execution);
-                outcome = Some(execution.outcome);
+                ran = Some((execution.outcome, execution.stderr, execution.observed));
                 shown.usage = execution.outcome.usage;
                 shortage = execution.shortage.or(shortage);
                 if options.recording == Recording::Everything {
@@ -149,7 +169,8 @@ fn run_passes(
         if let Some(shortage) = shortage.filter(|_| assessment.verdict.is_failure()) {
             return Err(Fault::host(shortage));
         }
-        if let (Solution::Program(program), Some(outcome), 1) = (solution, outcome, pass)
+        if let (Solution::Program(program), Some(&(outcome, ..)), 1) =
+            (solution, ran.as_ref(), pass)
             && assessment.verdict.is_failure()
         {
             let failure = Failure { verdict: assessment.verdict, outcome, limits: options.limits };
@@ -165,9 +186,24 @@ fn run_passes(
         if passes > 1 && assessment.verdict.is_failure() {
             assessment.message = format!("pass {pass}: {}", assessment.message);
         }
-        if assessment.verdict.is_failure() && !clues.is_empty() {
-            clues.extend(assessment.hint);
-            assessment.hint = Some(clues.join("; "));
+        if let (Solution::Program(program), Some((outcome, stderr, observed))) = (solution, ran)
+            && assessment.verdict.is_failure()
+        {
+            if matches!(
+                assessment.verdict,
+                Verdict::Re | Verdict::Tle | Verdict::Mle | Verdict::Ole
+            ) {
+                let so_far = observed.output.as_ref().filter(|it| it.stored_len() > 0);
+                assessment.evidence.output =
+                    so_far.filter(|_| run.result.stdout.is_none()).and_then(start_of);
+            }
+            assessment.causes = causes::of_test(
+                context,
+                program,
+                &shown,
+                (&outcome, &stderr, observed),
+                &assessment,
+            );
         }
         assessment.evidence.dialogue = dialogue;
         return Ok(assessment);
@@ -176,16 +212,6 @@ fn run_passes(
     let message =
         format!("the jury's program asked for pass {next}, and the problem allows {passes}");
     Err(Fault::jury(message).with_hint(Some(hint)))
-}
-
-/// Possible causes that neither its exit code nor its output shows.
-fn clues_to_failure(program: &Program, execution: &Execution) -> Vec<String> {
-    let went_on =
-        execution.outcome.ending == Ending::Exited(0) || execution.outcome.stopped_at.is_some();
-    let death = went_on.then(|| program.thread_death(&execution.stderr)).flatten();
-    let death = death.map(|what| format!("it {what}, which did not end the program"));
-    let withheld = execution.outcome.withheld.map(|what| what.hint());
-    death.into_iter().chain(withheld).chain(program.encoding_doubt.clone()).collect()
 }
 
 fn note(program: &Program, execution: &mut Execution, run: &mut TestRun) {
@@ -205,14 +231,15 @@ fn note(program: &Program, execution: &mut Execution, run: &mut TestRun) {
     result.reruns += u32::from(execution.reran_alone);
     run.was_killed =
         execution.outcome.ending == Ending::Signalled(rustix::process::Signal::KILL.as_raw());
+    let mut own_stderr = &execution.stderr[..];
     if let End::Decided(assessment) = &mut execution.end
         && assessment.verdict == Verdict::Re
         && let Some(crash) = program.crash(&execution.stderr)
     {
-        (assessment.message, assessment.hint) = (crash.message, None);
-        execution.stderr.truncate(crash.own_stderr);
+        assessment.message = crash.message;
+        own_stderr = &own_stderr[..crash.own_stderr];
     }
-    result.stderr = end_of(&execution.stderr);
+    result.stderr = end_of(own_stderr);
 }
 
 fn note_output(context: &Context, execution: &Execution, setup: &Setup, result: &mut TestResult) {

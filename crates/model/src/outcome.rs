@@ -51,13 +51,13 @@ pub enum Withheld {
 }
 
 impl Withheld {
-    pub fn hint(self) -> String {
-        let what = match self {
+    /// Completes "it tried to ...".
+    pub fn action(self) -> &'static str {
+        match self {
             Self::Sessions => "start a session or a process group",
             Self::AbstractSockets => "listen on an abstract Unix socket",
             Self::Temporary => "use chdir, exec, mkfifo, truncate or an absolute link under /tmp",
-        };
-        format!("it tried to {what}, which the `landlock` sandbox refuses and `namespaces` allows")
+        }
     }
 }
 

@@ -8,8 +8,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Accounting, Adjustment, Arrival, AuditSummary, Captured, Diagnostic, DiffLine, FindingSummary,
-    Grade, Isolation, Mismatch, Moment, Round, Verdict,
+    Accounting, Adjustment, Arrival, AuditSummary, Captured, Cause, CompilerWarning, Diagnostic,
+    DiffLine, FindingSummary, Grade, Isolation, Mismatch, Moment, Round, Verdict,
 };
 
 /// Fields may be added within a schema; none is removed or changes its meaning.
@@ -185,6 +185,9 @@ pub struct SubmissionResult {
     /// For CE the compiler's text; for a JE that no test explains, the cause.
     pub message: String,
     pub hint: Option<String>,
+    /// Of a program that compiled and then failed: the first few, those likely to matter first.
+    #[serde(default)]
+    pub compiler_warnings: Vec<CompilerWarning>,
     pub groups: Vec<GroupResult>,
     /// Empty if nothing could be run.
     pub tests: Vec<TestResult>,
@@ -274,10 +277,13 @@ pub struct TestResult {
     pub reruns: u32,
     /// The reason for the verdict, or the checker's words.
     pub message: String,
-    /// The author's hint, then on a line of its own judge's, which may give away the test.
+    /// The author's hint, then judge's, each on a line of its own, which may give away the test.
     pub hint: Option<String>,
     /// The author's hint alone. It is for whoever fails the test, even a secret one.
     pub author_hint: Option<String>,
+    /// Those of judge's hints that are about the program, and not about how its output differs.
+    #[serde(default)]
+    pub causes: Vec<Cause>,
     /// The end of the program's stderr; for JE, that of the jury program that failed.
     pub stderr: String,
     /// What the program printed, where that is not what is judged.
@@ -319,7 +325,7 @@ pub struct Evidence {
     pub files: Vec<String>,
     /// The lines around the first mismatch. For references that disagree, the first is the expected side.
     pub diff: Vec<DiffLine>,
-    /// Given where there is no diff because a checker decided.
+    /// Given where there is no diff: a checker decided, or the run failed after it had printed this.
     pub output: Option<Excerpt>,
     /// The end of an interaction.
     pub dialogue: Vec<DialogueLine>,

@@ -56,7 +56,7 @@ pub enum Counts {
 #[serde(rename_all = "kebab-case", remote = "Self")]
 #[schemars(!remote, transform = keyword_schema)]
 pub enum Reveal {
-    /// Of the others, only verdicts and their author's hints.
+    /// Of the others, only verdicts, and hints that tell nothing of them.
     #[default]
     Samples,
     /// All, once nobody can earn credit any more.

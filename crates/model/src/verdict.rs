@@ -67,7 +67,6 @@ pub struct RunFailure {
     pub verdict: Verdict,
     /// Reads as a clause after the program's name, and on its own.
     pub message: String,
-    pub hint: Option<&'static str>,
     /// Stopped at the wall limit having barely used the CPU.
     pub idle: bool,
 }
@@ -79,26 +78,20 @@ pub fn run_failure(outcome: &Outcome, limits: &Limits) -> Option<RunFailure> {
     let over = |what, limit: String| format!("went over the {what} limit of {limit}");
     let at_wall =
         |state| format!("was {state} at the wall time limit of {}", show_time(limits.wall));
-    let (verdict, message, hint) = match (exceeded, outcome.ending) {
-        (Some(Limit::Memory), _) => (Verdict::Mle, over("memory", limits.memory.to_string()), None),
-        (Some(Limit::Output), _) => {
-            let hint = "look for a loop that prints and never ends";
-            (Verdict::Ole, over("output", limits.output.to_string()), Some(hint))
-        }
-        (Some(Limit::Cpu), _) => (Verdict::Tle, over("CPU time", show_time(limits.cpu)), None),
-        (Some(Limit::Wall), _) if idle => {
-            let hint = "it was sleeping, or waiting for input that never comes";
-            (Verdict::Tle, at_wall("idle"), Some(hint))
-        }
-        (Some(Limit::Wall), _) => (Verdict::Tle, at_wall("still running"), None),
+    let (verdict, message) = match (exceeded, outcome.ending) {
+        (Some(Limit::Memory), _) => (Verdict::Mle, over("memory", limits.memory.to_string())),
+        (Some(Limit::Output), _) => (Verdict::Ole, over("output", limits.output.to_string())),
+        (Some(Limit::Cpu), _) => (Verdict::Tle, over("CPU time", show_time(limits.cpu))),
+        (Some(Limit::Wall), _) if idle => (Verdict::Tle, at_wall("idle")),
+        (Some(Limit::Wall), _) => (Verdict::Tle, at_wall("still running")),
         (None, Ending::Exited(0)) => return None,
-        (None, Ending::Exited(code)) => (Verdict::Re, format!("exited with code {code}"), None),
+        (None, Ending::Exited(code)) => (Verdict::Re, format!("exited with code {code}")),
         (None, Ending::Signalled(signal)) => {
             let name = signal_name(signal).map(|name| format!(" ({name})")).unwrap_or_default();
-            (Verdict::Re, format!("was killed by signal {signal}{name}"), usual_cause(signal))
+            (Verdict::Re, format!("was killed by signal {signal}{name}"))
         }
     };
-    Some(RunFailure { verdict, message, hint, idle })
+    Some(RunFailure { verdict, message, idle })
 }
 
 fn signal_name(signal: i32) -> Option<&'static str> {
@@ -116,20 +109,6 @@ fn signal_name(signal: i32) -> Option<&'static str> {
         libc::SIGKILL => "SIGKILL, not sent for any limit",
         libc::SIGTERM => "SIGTERM, told to stop",
         libc::SIGINT => "SIGINT, interrupted",
-        _ => return None,
-    })
-}
-
-fn usual_cause(signal: i32) -> Option<&'static str> {
-    Some(match signal {
-        libc::SIGSEGV => "usual causes: an index out of range, a null or dangling pointer",
-        libc::SIGABRT => "usual causes: a failed assertion, an uncaught exception, a damaged heap",
-        libc::SIGFPE => "usual cause: an integer division or remainder by zero",
-        libc::SIGILL => {
-            "usual causes: a function that ends without returning its value, an instruction that this CPU lacks"
-        }
-        libc::SIGTRAP => "usual cause: undefined behaviour that the compiler spotted",
-        libc::SIGBUS => "usual cause: a misaligned or stray pointer",
         _ => return None,
     })
 }

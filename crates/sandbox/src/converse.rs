@@ -14,8 +14,8 @@ use crate::dialogue::Recorder;
 use crate::link::Link;
 use crate::run::ActiveRun;
 use crate::system::{Scheduled, wait_for};
-use crate::wire::{ExitReport, Notice, Order};
-use crate::{Conversation, Recording, RunSpec};
+use crate::wire::{ExitReport, Notice, Order, Stop};
+use crate::{Conversation, Recording, RunSpec, Stall};
 
 struct Side<'a> {
     run: ActiveRun<'a>,
@@ -55,6 +55,7 @@ pub fn converse(
     let relay_began = own_busy_time();
     let mut awaits_blocked_read = false;
     let mut interactor_ended_unprompted = false;
+    let mut stall = None;
     let [program_report, interactor_report] = loop {
         let notices = listen(&mut sides, &mut recorder)?;
         for (index, notice) in notices.into_iter().enumerate() {
@@ -69,6 +70,9 @@ pub fn converse(
                 }
                 Some(Notice::BlockedOnRead) => other.link.show_end_of_file(),
                 Some(Notice::Ended(report)) => {
+                    if !is_interactor && other.report.is_none() && report.stop == Some(Stop::Wall) {
+                        stall = Some(stall_of(&side.link, &other.link)?);
+                    }
                     side.report = Some(report);
                     other.link.lose_listener()?;
                     if is_interactor {
@@ -113,6 +117,7 @@ pub fn converse(
         program: program.run.finish(program_report, 0)?,
         interactor: interactor.run.finish(interactor_report, 0)?,
         interactor_ended_unprompted,
+        stall,
         dialogue,
         transcript,
     })
@@ -135,6 +140,12 @@ fn listen(
         notices.push(side.run.attend(notice, stderr)?);
     }
     Ok(notices)
+}
+
+fn stall_of(queries: &Link, replies: &Link) -> std::io::Result<Stall> {
+    let ((queries, _), (replies, room)) = (queries.backlog()?, replies.backlog()?);
+    // A write that does not fit in a page's rest starts a new one, so a full pipe may hold only half.
+    Ok(Stall { replies_are_full: replies > room / 2, pipes_are_empty: queries + replies == 0 })
 }
 
 fn ended_well(report: &ExitReport, spec: &RunSpec, exits: &[i32]) -> bool {

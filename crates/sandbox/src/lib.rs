@@ -36,5 +36,5 @@ pub use live::{Screen, UserStreams};
 pub use pacing::{PacedEnd, Pacing, Waits};
 pub use sandbox::Sandbox;
 pub use spec::{
-    Conversation, Finished, Interpreter, Recording, RunSpec, SCRATCH_NAME, SandboxError,
+    Conversation, Finished, Interpreter, Recording, RunSpec, SCRATCH_NAME, SandboxError, Stall,
 };

@@ -83,6 +83,14 @@ impl Link {
         Ok(relay.undelivered.is_empty() && rustix::io::ioctl_fionread(&self.source)? == 0)
     }
 
+    /// How many bytes wait for the listener, and how many its pipe can hold.
+    pub fn backlog(&self) -> io::Result<(u64, u64)> {
+        let input = self.listener_input();
+        let on_the_way = u64::from(!self.has_delivered()?);
+        let waiting = rustix::io::ioctl_fionread(input)? + on_the_way;
+        Ok((waiting, rustix::pipe::fcntl_getpipe_size(input)? as u64))
+    }
+
     /// What must be ready before [`Self::pump`] has work.
     pub fn interest(&self) -> Option<PollFd<'_>> {
         match &self.relay {

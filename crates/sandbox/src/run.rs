@@ -1,6 +1,6 @@
 //! One run in one container, as the judge sees it.
 
-use std::io;
+use std::io::{self, Seek};
 use std::os::fd::{AsFd, BorrowedFd};
 use std::time::Duration;
 
@@ -35,7 +35,9 @@ pub fn run(container: &Container, spec: &RunSpec) -> Result<Finished, ContainerE
     if spec.merges_stderr {
         run.stderr.keep(&stdout.to_vec()?);
     }
-    Ok(Finished { stdout, ..run.finish(report, written)? })
+    // The program's descriptor shares its position with ours.
+    let left_input_unread = spec.stdin.stored_len() > 0 && (&stdin).stream_position()? == 0;
+    Ok(Finished { stdout, left_input_unread, ..run.finish(report, written)? })
 }
 
 pub struct ActiveRun<'a> {
@@ -43,6 +45,7 @@ pub struct ActiveRun<'a> {
     spec: &'a RunSpec,
     pub stderr: ErrorStream,
     scratch: Option<SharedScratch>,
+    files_left: Vec<String>,
     stopping: bool,
 }
 
@@ -70,6 +73,7 @@ impl<'a> ActiveRun<'a> {
             scratch: spec.scratch_size(),
             is_solution: spec.is_solution,
             shares_scratch,
+            lists_files: spec.lists_files,
             reports_progress: extra_wall.is_some(),
             is_attended: streams.len() > 2,
             is_warm: container.is_warm,
@@ -84,7 +88,7 @@ impl<'a> ActiveRun<'a> {
             scratch.insert(SharedScratch(folder)).fill(spec)?;
             container.send(&Order::Go, &[])?;
         }
-        Ok(Self { container, spec, stderr, scratch, stopping: false })
+        Ok(Self { container, spec, stderr, scratch, files_left: Vec::new(), stopping: false })
     }
 
     pub fn sources(&self) -> [Option<PollFd<'_>>; 2] {
@@ -105,6 +109,10 @@ impl<'a> ActiveRun<'a> {
                 cause: io::Error::from_raw_os_error(errno),
             })),
             Notice::NeedsStandIns => Err(ContainerError::NeedsStandIns),
+            Notice::Files(names) => {
+                self.files_left = names;
+                Ok(None)
+            }
             notice => Ok(Some(notice)),
         }
     }
@@ -169,6 +177,8 @@ impl<'a> ActiveRun<'a> {
             stdout: Blob::default(),
             stderr,
             collected: collected.unwrap_or_default(),
+            files_left: self.files_left,
+            left_input_unread: false,
             shortage: None,
             least_free_disk: report.least_free_disk,
         })

@@ -36,6 +36,8 @@ pub struct RunSpec {
     pub folders: Vec<PathBuf>,
     /// Files or folders to bring back from the scratch folder.
     pub collect: Vec<PathBuf>,
+    /// Ask for [`Finished::files_left`].
+    pub lists_files: bool,
     pub stdin: Blob,
     /// Its stderr goes into its stdout, and counts as that. [`Finished::stderr`] then tells of both.
     pub merges_stderr: bool,
@@ -69,6 +71,7 @@ impl RunSpec {
             files: Vec::new(),
             folders: Vec::new(),
             collect: Vec::new(),
+            lists_files: false,
             stdin: Blob::default(),
             merges_stderr: false,
             limits,
@@ -97,6 +100,11 @@ pub struct Finished {
     /// The regular files at or below `RunSpec::collect`, by name relative to the scratch folder.
     /// Links are not followed. They count against the output limit.
     pub collected: Vec<(PathBuf, Blob)>,
+    /// If that was asked for and it printed nothing: the first few regular files at the top of the scratch
+    /// folder, of those whose names are plain text.
+    pub files_left: Vec<String>,
+    /// It was given an input, and read none of it from its standard input's descriptor.
+    pub left_input_unread: bool,
     /// The host had less than the run was due. It ended well, but a wrong output may be the host's fault.
     pub shortage: Option<String>,
     pub(crate) least_free_disk: u64,
@@ -124,10 +132,19 @@ pub struct Conversation {
     pub interactor: Finished,
     /// It ended without having been shown end of file, so its verdict does not depend on the program's death.
     pub interactor_ended_unprompted: bool,
+    /// If the program was stopped at its wall limit while the interactor was still there.
+    pub stall: Option<Stall>,
     /// The last lines, clipped. Empty with [`Recording::Nothing`].
     pub dialogue: Vec<DialogueLine>,
     /// With [`Recording::Everything`], each line after `> ` (the program) or `< ` (the interactor).
     pub transcript: Blob,
+}
+
+/// The state of a conversation's pipes.
+#[derive(Clone, Copy, Debug)]
+pub struct Stall {
+    pub replies_are_full: bool,
+    pub pipes_are_empty: bool,
 }
 
 #[derive(Debug, thiserror::Error)]

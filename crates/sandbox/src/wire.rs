@@ -72,6 +72,8 @@ pub struct RunRequest {
     pub is_solution: bool,
     /// Send [`Notice::Scratch`], wait for [`Order::Go`], and keep the folder until [`Order::Release`].
     pub shares_scratch: bool,
+    /// Send [`Notice::Files`] before the end, if the program printed nothing and left any.
+    pub lists_files: bool,
     /// Send [`Notice::Busy`] as the run goes on.
     pub reports_progress: bool,
     /// Its streams may be pseudo-terminals.
@@ -95,6 +97,8 @@ pub enum Notice {
     /// The time so far spent on a CPU or waiting for one.
     Busy(Duration),
     BlockedOnRead,
+    /// At the top of the scratch folder.
+    Files(Vec<String>),
     /// With the errno of `exec`.
     NotStarted(i32),
     /// No process of the run is left.

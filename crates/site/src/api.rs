@@ -64,7 +64,7 @@ struct Told<'a> {
     /// What it earns in the round, less what lateness costs.
     score: Option<f64>,
     max_score: Option<f64>,
-    /// The compiler's text, and the author's hints for secret tests.
+    /// The compiler's text or warnings, and the hints for secret tests.
     message: String,
     tests: Vec<ToldTest>,
 }

@@ -2,6 +2,7 @@
 
 use judge_build::{Program, Record, RecordKind};
 use judge_files::{Blob, Digest, Key};
+use judge_hints::Fact;
 use judge_model::{JuryRole, Limits, UnitTests, Verdict, decode};
 
 use super::suite;
@@ -14,10 +15,6 @@ use crate::{Context, Fault};
 
 const LONGEST_CAUSE: usize = 300;
 const PASSES: &str = "cases";
-const NO_EXIT: &str =
-    "code that tests call must return, and a main program must not start when it is imported";
-const NO_INPUT: &str =
-    "tests give no input; put a main program under `if __name__ == \"__main__\":`";
 
 /// The input is the case's selector.
 pub fn run_case(
@@ -52,6 +49,7 @@ pub fn run_case(
     };
     Ok(Execution {
         captured: None,
+        observed: Default::default(),
         outcome: run.outcome,
         reran_alone: case.spec.alone,
         shortage: run.shortage,
@@ -98,20 +96,21 @@ pub fn check_with_reference(
 }
 
 fn ended_early() -> Assessment {
-    Assessment::new(Verdict::Re, "ended the program before the test was over", Some(NO_EXIT))
+    Assessment::new(Verdict::Re, "ended the program before the test was over", None)
+        .with_fact(Fact::ExitedInTest)
 }
 
 fn explained(Record { kind, file, line, text, .. }: &Record, limits: Limits) -> Assessment {
     let mut cause = String::from_iter(text.chars().take(LONGEST_CAUSE));
     cause.extend((cause.len() < text.len()).then_some('…'));
-    let (verdict, what, hint) = match kind {
+    let (verdict, what, fact) = match kind {
         RecordKind::Failed => (Verdict::Wa, cause, None),
         RecordKind::Memory => {
             (Verdict::Mle, format!("ran out of memory under the limit of {}", limits.memory), None)
         }
-        RecordKind::Input => (Verdict::Re, cause, Some(NO_INPUT)),
+        RecordKind::Input => (Verdict::Re, cause, Some(Fact::ReadInTest)),
         RecordKind::Timeout => (Verdict::Tle, cause, None),
-        RecordKind::Exited => (Verdict::Re, ended_early().message, Some(NO_EXIT)),
+        RecordKind::Exited => (Verdict::Re, ended_early().message, Some(Fact::ExitedInTest)),
         RecordKind::Skipped => {
             (Verdict::Re, format!("was skipped, which is no pass: {cause}"), None)
         }
@@ -128,5 +127,6 @@ fn explained(Record { kind, file, line, text, .. }: &Record, limits: Limits) -> 
         0 => format!("{file}: "),
         _ => format!("{file}:{line}: "),
     };
-    Assessment::new(verdict, place + what.trim_end_matches([':', ' ']), hint)
+    let assessment = Assessment::new(verdict, place + what.trim_end_matches([':', ' ']), None);
+    fact.into_iter().fold(assessment, Assessment::with_fact)
 }

@@ -1,7 +1,9 @@
 //! Text that came from users: decoding it, ordering it, and the words in which messages speak of it.
 
+mod look_alikes;
 mod natural;
 
+pub use look_alikes::{in_latin, look_alike};
 pub use natural::natural_order;
 
 /// Bytes as text, with each byte that is not UTF-8 spelled `\xNN`.

@@ -159,7 +159,11 @@ impl<'a> Numberings<'a> {
     fn submission(&mut self, result: &'a SubmissionResult, report: &Report) -> Submission {
         let problem = self.problems.number(&result.problem);
         let label = if result.verdict == Verdict::Ce { "Compiler" } else { "Cause" };
-        let notes = [Passage::code(label, &result.message), Passage::hint(result.hint.as_deref())];
+        let notes = [
+            Passage::code(label, &result.message),
+            Passage::hint(result.hint.as_deref()),
+            Passage::warnings(&result.compiler_warnings, |it| it.message.clone()),
+        ];
         let earned = report.problem_of(result).map_or(result.score, |it| it.score_of(result));
         let was_cut_off_by = |limit| result.tests.iter().any(|test| test.was_cut_off_by(limit));
         let overview = json!({

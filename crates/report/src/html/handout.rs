@@ -10,7 +10,7 @@ use judge_model::{
     TestResult, Verdict,
 };
 
-use super::own_text::{OwnFiles, compiler_passages, sample_passages};
+use super::own_text::{OwnFiles, compiler_passage, sample_passages, warning_words};
 use super::passage::Passage;
 use crate::entrants::{Entrant, is_higher_better, max_total};
 use crate::remarks;
@@ -74,7 +74,7 @@ pub struct Submission {
     pub secrets: Vec<Secret>,
     /// The secret tests that were run, where the round reveals them.
     pub revealed: Vec<Sample>,
-    /// The author's, for the secret tests that were failed.
+    /// For the secret tests that were failed: the author's, and judge's that rest on the source alone.
     pub hints: Vec<Passage>,
     pub sources: Vec<Passage>,
 }
@@ -165,12 +165,15 @@ impl Submission {
         let own = OwnFiles::among_the_jurys(result);
         // With any other verdict, the message is about the jury's programs or the host.
         let build = (result.verdict == Verdict::Ce).then(|| {
-            let [text, hint] = match &own {
-                Some(own) => compiler_passages(&result.message, own),
-                None => [Passage::code("Compiler", &result.message), None],
+            let text = match &own {
+                Some(own) => compiler_passage(&result.message, own),
+                None => Passage::code("Compiler", &result.message),
             };
             // A build's hint is judge's own, and about the contestant's files.
-            [text, Passage::hint(result.hint.as_deref()).or(hint)]
+            [text, Passage::hint(result.hint.as_deref())]
+        });
+        let warnings = Passage::warnings(&result.compiler_warnings, |it| {
+            own.as_ref().map_or_else(|| it.message.clone(), |own| warning_words(it, own))
         });
         let time_limit = result.time_limit_ms.or(problem.time_limit_ms).and_then(milliseconds);
         let memory_limit = result.memory_limit_bytes.or(problem.memory_limit_bytes).map(ByteSize);
@@ -194,7 +197,7 @@ impl Submission {
                 time_limit.map(|limit| format!("time limit {limit}")),
                 memory_limit.map(|limit| format!("memory limit {limit}")),
             ]),
-            build: build.into_iter().flatten().flatten().collect(),
+            build: build.into_iter().flatten().chain([warnings]).flatten().collect(),
             groups: Group::all_of(result),
             samples: samples.map(|test| Sample::new(test, own.as_ref())).collect(),
             revealed: revealed.map(|(_, test)| Sample::new(test, own.as_ref())).collect(),
@@ -247,11 +250,15 @@ impl Sample {
     }
 }
 
-/// Each once, under the numbers of its tests. judge's own hints are about the data, so they stay out.
+/// Each once, under the numbers of its tests. judge's other hints tell of the data, so they stay out.
 fn hints<'a>(secrets: impl Iterator<Item = (usize, &'a TestResult)>) -> Vec<Passage> {
     let mut numbers = HashMap::<_, Vec<_>>::new();
     for (number, test) in secrets {
-        test.author_hint.iter().for_each(|hint| numbers.entry(hint).or_default().push(number));
+        let own = test.causes.iter().filter(|it| it.from_source).map(|it| &it.text);
+        test.author_hint
+            .iter()
+            .chain(own)
+            .for_each(|hint| numbers.entry(hint).or_default().push(number));
     }
     let mut hints = Vec::from_iter(numbers.into_iter().map(|(hint, numbers)| (numbers, hint)));
     hints.sort();
@@ -271,7 +278,10 @@ pub fn on_withholding(result: &SubmissionResult, reveals: bool) -> Option<String
         Some(_) => "is",
         None => "may have been",
     };
-    (result.verdict == Verdict::Ce || result.tests.iter().any(is_explained)).then(|| {
+    (result.verdict == Verdict::Ce
+        || !result.compiler_warnings.is_empty()
+        || result.tests.iter().any(is_explained))
+    .then(|| {
         format!(
             "Your code {is_built} built together with the problem's own, so of all that was \
              printed, only what is about your code is shown."

@@ -69,7 +69,7 @@ impl Details {
         render(&self.0)
     }
 
-    /// The compiler's text, and the author's hints for secret tests.
+    /// The compiler's text or warnings, and the hints for secret tests.
     pub fn message(&self) -> String {
         text(self.0.build.iter().chain(&self.0.hints))
     }

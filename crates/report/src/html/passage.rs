@@ -1,7 +1,9 @@
 //! Quoted text as HTML, with what cannot be seen in it spelled out: sources, inputs, diffs, dialogues.
 
 use askama::Template;
-use judge_model::{DialogueLine, DiffLine, Excerpt, SourceText, Speaker, TestResult, Verdict};
+use judge_model::{
+    CompilerWarning, DialogueLine, DiffLine, Excerpt, SourceText, Speaker, TestResult, Verdict,
+};
 
 use crate::terminal::escape;
 
@@ -55,6 +57,17 @@ impl Passage {
 
     pub fn hint(text: Option<&str>) -> Option<Self> {
         Self::code("Hint", text?).map(|passage| Self { class: "hint", ..passage })
+    }
+
+    /// `words` gives what may be shown of each one's message.
+    pub fn warnings(
+        all: &[CompilerWarning],
+        words: impl Fn(&CompilerWarning) -> String,
+    ) -> Option<Self> {
+        let each = all
+            .iter()
+            .map(|it| format!("{}:{}: {}\n    {}\n", it.file, it.line, words(it), it.code));
+        Self::code("Compiler's warnings", &String::from_iter(each))
     }
 
     /// All that is known of a test beyond its verdict and measurements.

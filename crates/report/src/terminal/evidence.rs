@@ -1,11 +1,12 @@
 //! What is shown beneath a failure: the reason, the input, the diff, stderr and the hint.
 
 use judge_model::{
-    DialogueLine, DiffLine, Excerpt, Speaker, SubmissionResult, TestResult, Verdict,
+    CompilerWarning, DialogueLine, DiffLine, Excerpt, Speaker, SubmissionResult, TestResult,
+    Verdict,
 };
 
 use super::diff;
-use super::layout::{ELLIPSIS, paragraph, right, width};
+use super::layout::{ELLIPSIS, clip, paragraph, right, width};
 use super::quote::{self, Gutter, lines_of};
 use super::renderer::{Detail, Renderer};
 use super::style::{self, DIM, HINT, paint};
@@ -15,6 +16,7 @@ const EXCERPT_LINES: usize = 6;
 const STDERR_LINES: usize = 8;
 const DIALOGUE_LINES: usize = 10;
 const MESSAGE_LINES: usize = 10;
+const WARNINGS: usize = 3;
 const SIDES: [&str; 2] = ["expected", "output"];
 
 impl Renderer {
@@ -93,6 +95,21 @@ impl Renderer {
             _ => self.reason(&lead, &result.message, gutter),
         };
         text + &self.hint(result.hint.as_deref(), gutter)
+            + &self.compiler_warnings(&result.compiler_warnings, indent)
+    }
+
+    /// Each with its line of code.
+    pub fn compiler_warnings(&self, warnings: &[CompilerWarning], indent: usize) -> String {
+        let gutter = self.gutter(indent, &[]);
+        let shown = quote::kept(warnings.len(), self.most(WARNINGS));
+        let each = warnings[..shown].iter().enumerate().map(|(at, it)| {
+            let said = format!("{}:{}: warning: {}", it.file, it.line, it.message);
+            let code = clip(&escape(&format!("    {}", it.code.replace('\t', " "))), gutter.room());
+            gutter.passage(if at == 0 { "build" } else { "" }, &[&said], 0..1)
+                + &gutter.row("", &code)
+        });
+        let rest = quote::left_out(warnings.len() - shown, "more warning");
+        each.chain(rest.map(|it| gutter.row("", &it))).collect()
     }
 
     pub(super) fn tool_text(&self, label: &str, lines: &[&str], gutter: Gutter) -> String {

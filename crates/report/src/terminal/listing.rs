@@ -106,7 +106,7 @@ impl Renderer {
             );
             match row {
                 TestRow::Brief(_) => {
-                    let is_news = said.insert(&test.message) || !test.verdict.is_failure();
+                    let is_news = said.insert(test.message.as_str()) || !test.verdict.is_failure();
                     let message = if is_news { test.message.trim_ascii() } else { "" };
                     // The further lines of a crash quote the source.
                     let crash = message.split_once('\n').filter(|_| test.verdict == Verdict::Re);
@@ -120,8 +120,9 @@ impl Renderer {
                     text +=
                         &self.annotated(&head, &self.remarks(test).join("; "), test.verdict, &lead);
                     let earlier = of.and_then(|result| self.same_judge_error(result, test));
-                    let hint =
-                        test.hint.as_ref().filter(|hint| said.insert(*hint)).map(String::as_str);
+                    let lines = test.hint.iter().flat_map(|hint| hint.lines());
+                    let new = Vec::from_iter(lines.filter(|line| said.insert(*line))).join("\n");
+                    let hint = Some(new.as_str());
                     text += &match earlier {
                         Some(pointer) if !self.verbose() => paragraph(&lead, &pointer, self.width),
                         Some(_) => self.evidence(&lead, &test.message, test, "", hint),

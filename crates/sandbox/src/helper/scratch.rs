@@ -6,7 +6,7 @@ use std::io::{self, ErrorKind};
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
-use rustix::fs::{RawDir, StatFs, fstatfs, fstatvfs};
+use rustix::fs::{FileType, RawDir, StatFs, fstatfs, fstatvfs};
 use rustix::mount::{MountFlags, UnmountFlags, mount, unmount};
 
 use super::identity::{Identity, NOBODY};
@@ -98,6 +98,22 @@ impl Scratch {
             }
         }
         true
+    }
+
+    /// The regular files among the first entries at its top, if their names are plain text.
+    pub fn files(&self) -> Vec<String> {
+        const MOST_ENTRIES: usize = 64;
+        let (mut folder, mut names) = (&self.folder, Vec::new());
+        let _ = io::Seek::rewind(&mut folder);
+        let mut buffer = [std::mem::MaybeUninit::uninit(); 1024];
+        let mut entries = RawDir::new(&self.folder, &mut buffer);
+        for _ in 0..MOST_ENTRIES {
+            let Some(Ok(entry)) = entries.next() else { break };
+            let name = entry.file_name().to_str().ok().filter(|it| !it.contains(char::is_control));
+            let is_file = entry.file_type() == FileType::RegularFile;
+            names.extend(name.filter(|_| is_file).map(String::from));
+        }
+        names
     }
 
     /// What is free on the disk that it shares with the host, if it does.

@@ -3,8 +3,10 @@
 use std::collections::HashSet;
 use std::sync::LazyLock;
 
+use judge_model::CompilerWarning;
+
 use super::own_files::{OwnFiles, is_in_toolchain};
-use super::{is_of_word, missing_name, words};
+use super::{is_of_word, words};
 use crate::html::passage::Passage;
 
 /// What compilers say, and what languages and their libraries call things. In lower case.
@@ -16,29 +18,22 @@ const MOST_MESSAGES: usize = 20;
 const MOST_TOKENS: usize = 200;
 /// More signs in a row than an operator in quotes has may be data.
 const MOST_SIGNS: usize = 5;
-const MAIN: &str = "the problem's own code has the `main`, so yours must not have one";
-const SIGNATURE: &str =
-    "check that your functions have the names and types that the statement asks for";
-/// What is in the compiler's text, and what we say then.
-const HINTS: [(&str, &str); 6] = [
-    ("multiple definition of `main'", MAIN),
-    ("redefinition of 'int main", MAIN),
-    ("redefinition of ‘int main", MAIN),
-    ("main redeclared", MAIN),
-    ("` is private", "what the problem's own code calls must be `pub`"),
-    ("has private access", "what the problem's own code calls must not be `private`"),
-];
 
-pub fn compiler_passages(text: &str, own: &OwnFiles) -> [Option<Passage>; 2] {
+pub fn compiler_passage(text: &str, own: &OwnFiles) -> Option<Passage> {
     let lines: Vec<_> = text.lines().collect();
     let mut messages: Vec<_> =
         (0..lines.len()).filter_map(|at| message(&lines, at, text, own)).collect();
     messages.dedup();
+    if messages.len() > MOST_MESSAGES {
+        messages.retain(|it| !it.lines().next().is_some_and(|said| said.contains(": warning: ")));
+    }
     messages.truncate(MOST_MESSAGES);
-    let has_error = messages.iter().any(|message| message.to_lowercase().contains("error"));
-    let known = HINTS.iter().find(|(sign, _)| text.contains(sign)).map(|(_, hint)| (*hint).into());
-    let hint = known.or_else(|| missing_name(text, own)).or((!has_error).then(|| SIGNATURE.into()));
-    [Passage::code("Compiler", &messages.join("\n")), Passage::hint(hint.as_deref())]
+    Passage::code("Compiler", &messages.join("\n"))
+}
+
+/// What may be shown of its message.
+pub fn warning_words(warning: &CompilerWarning, own: &OwnFiles) -> String {
+    known(warning.message.split(" [-").next().unwrap_or_default(), &warning.code, own)
 }
 
 /// The one whose place is named on this line, with the contestant's line beneath it.

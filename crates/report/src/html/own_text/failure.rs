@@ -3,7 +3,7 @@
 use judge_model::{Evidence, TestResult};
 
 use super::own_files::OwnFiles;
-use super::{is_of_word, missing_name, output};
+use super::{is_of_word, output};
 use crate::html::passage::Passage;
 
 const MOST_PLACES: usize = 6;
@@ -49,7 +49,7 @@ const CAUSES: [&str; 27] = [
     "SIGABRT, aborted",
 ];
 
-/// Even the message and judge's hint are not passed on: they may quote the output, or stderr.
+/// Even the message and `hint` are not passed on: they may quote the output, or stderr. `causes` do not.
 pub fn sample_passages(test: &TestResult, own: &OwnFiles) -> Vec<Passage> {
     if !test.verdict.is_failure() {
         return Vec::new();
@@ -57,8 +57,12 @@ pub fn sample_passages(test: &TestResult, own: &OwnFiles) -> Vec<Passage> {
     let (message, diff) = output::difference(test, own);
     let Evidence { input, arguments, files, .. } =
         test.evidence.as_deref().cloned().unwrap_or_default();
-    let hints: Vec<_> =
-        test.author_hint.iter().cloned().chain(missing_name(&test.stderr, own)).collect();
+    let hints: Vec<_> = test
+        .author_hint
+        .iter()
+        .cloned()
+        .chain(test.causes.iter().map(|it| it.text.clone()))
+        .collect();
     let shown = TestResult {
         message,
         hint: Some(hints.join("\n")),

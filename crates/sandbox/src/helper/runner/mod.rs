@@ -228,6 +228,10 @@ impl Runner<'_> {
             }
         };
         let written = output.map_or(Ok(0), |file| file.metadata().map(|found| found.len()))?;
+        if request.lists_files && written == 0 {
+            let names = Some(scratch.files()).filter(|names| !names.is_empty());
+            names.map_or(Ok(()), |names| self.channel.send(&Notice::Files(names), &[]))?;
+        }
         self.channel.send(&notice, &[])?;
         self.left_pages = written > Blob::SMALL;
         self.scratch = Some(scratch);
