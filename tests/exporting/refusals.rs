@@ -1,6 +1,7 @@
 //! What a target cannot express.
 
 use super::{assert_survives, problem};
+use crate::support::Folder;
 
 #[test]
 fn it_is_refused_by_name_and_nothing_is_written() {
@@ -19,6 +20,18 @@ fn it_is_refused_by_name_and_nothing_is_written() {
     }
     let counting = "import sys\nprint(sum(map(int, input().split())) + len(sys.argv[1:]))\n";
     assert_survives(&problem(arguments), &["kattis"], &[(counting, "WA 75")]);
+}
+
+#[test]
+fn a_batch_that_partial_credit_ends_would_score_otherwise() {
+    let folder = Folder::new();
+    let settings = "checker: {name: bridged, args: {files: c.c, lang: C, type: testlib}}
+test_cases: [{points: 4, batched: [{in: 1.in, out: 1.in}, {in: 1.in, out: 1.in}]}]\n";
+    let checker = "#include <stdio.h>\nint main(void) { fputs(\"points 1\", stderr); return 7; }\n";
+    folder.write("p/init.yml", settings).write("p/1.in", "1\n").write("p/c.c", checker);
+    let command = "export p --format kattis --out out";
+    folder.judge(command).exits(2).says("ends at a test with partial credit");
+    folder.judge(&format!("{command} --pass-fail")).exits(0);
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! Writes a prepared problem as a package for another judge, whatever format it came in.
 //!
 //! A `Plan` holds what every target needs. A writer turns it into a `Bundle` of files, or refuses by name
-//! what its judge cannot express. Only then is anything put on disk.
+//! what its judge would grade otherwise. Only then is anything put on disk.
 
 mod bundle;
 mod cms;

@@ -99,8 +99,7 @@ pub fn subtasks(export: Export, can_be_partial: bool) -> Result<Option<Vec<Subta
             let subtasks = of_groups(groups)?;
             let is_batch = |it: &Subtask| it.share == Share::Lowest && it.tests.len() > 1;
             if ranking.stops_at_partial && can_be_partial && subtasks.iter().any(is_batch) {
-                export
-                    .warn("a test that is rejected with some points will not end its batch there");
+                return Err(export.score_refusal("a batch that ends at a test with partial credit"));
             }
             export.warn("the overall verdict there is the first failure, and not the gravest");
             subtasks
