@@ -29,7 +29,9 @@ impl Document {
             "programs": found.programs,
             "runs": found.runs,
             "inputs": found.inputs,
+            "longest_input_bytes": found.longest_input,
             "changes": found.changes,
+            "changes_left": found.changes_left,
             "finished": found.is_finished,
             "elapsed_ms": milliseconds(found.elapsed),
         }));

@@ -3,6 +3,7 @@
 mod class;
 mod document;
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -158,6 +159,9 @@ impl Job<'_> {
 
         self.report(&context, &found, document)?;
         let is_interrupted = context.cancel().is_cancelled();
+        if let Some(cause) = found.futility().filter(|_| !is_interrupted) {
+            Err(Diagnostic::error(cause).in_file(problem.folder.name.join(".")))?;
+        }
         let saved =
             (arguments.save && !is_interrupted).then(|| self.save(&context, &found, document));
         if saved.is_none() {
@@ -230,6 +234,16 @@ impl Job<'_> {
 
     /// Returns how many of the tests are there now.
     fn save(&self, context: &Context, found: &Hardening, document: &mut Document) -> usize {
+        let problem = context.problem();
+        let groups = BTreeSet::from_iter(problem.tests.iter().flat_map(|test| &test.groups));
+        if groups.len() > 1
+            && !found.tests.is_empty()
+            && problem.tests.iter().all(|test| test.setup.group_validations.is_empty())
+        {
+            let message = "no validator knows the limits of its groups, so new tests go into the last one; check that they belong there";
+            self.console
+                .report(Diagnostic::warning(message).in_file(problem.folder.name.join(".")));
+        }
         let saved = found.tests.iter().map(|test| save_as_test(context, test, "harden"));
         let saved =
             saved.filter_map(|saved| saved.map_err(|error| self.console.report(error)).ok());

@@ -144,6 +144,17 @@ fn a_test_is_saved_in_a_group_whose_validator_accepts_it() {
 }
 
 #[test]
+fn where_groups_go_by_names_saved_tests_are_numbered_and_unchecked_groups_get_a_warning() {
+    let group = |name| format!("[[groups]]\nname = 'g{name}'\npoints = 1\ntests = ['{name}*']\n");
+    let folder = problem(&format!("{SETTINGS}{}{}", group(1), group(2)));
+    folder.write("p/tests/2.in", "1\n5\n").write("p/solutions/zero.py", FROM_ZERO);
+    folder.write("p/solutions/short.py", "input()\nprint(max(map(int, input().split()[:5])))\n");
+    let document = folder.json(&format!("{ONLY_PROGRAMS} --save"), 1);
+    assert_eq!(each(&document["tests"], "input"), "p/tests/2-harden-1.in p/tests/2-harden-2.in");
+    assert!(each(&document["diagnostics"], "message").contains("knows the limits of its groups"));
+}
+
+#[test]
 fn without_a_validator_only_what_the_generators_print_is_used() {
     let folder = problem("references = ['right.py']\n");
     folder.write("p/solutions/zero.py", FROM_ZERO);
@@ -181,13 +192,114 @@ fn a_function_gets_new_arguments() {
 #[test]
 fn the_time_ends_a_search_even_while_a_program_runs() {
     let folder = problem(&format!("{SETTINGS}time_limit = 600\n"));
-    let sleeper = format!(
-        "import time\n{}",
-        RIGHT.replace("input()\n", "time.sleep(500 * (input() != '3'))\n")
-    );
+    let sleeper = "import time\ninput()\ntime.sleep(500 * (input() != '4 9 2'))\nprint(9)\n";
     folder.write("p/solutions/sleeper.py", sleeper);
-    let document = folder.json("harden p --search-time 1s --changes 0", 0);
-    assert_eq!(document["searches"][0]["finished"], false);
+    let document = folder.json("harden p --search-time 1s", 2);
+    let search = &document["searches"][0];
+    assert_eq!([&search["finished"], &search["inputs"]], [&json!(false), &json!(0)]);
+    assert!(each(&document["diagnostics"], "message").contains("before a new input was tried"));
+}
+
+#[test]
+fn a_search_that_could_find_nothing_does_not_pass_for_a_clean_one() {
+    let folder = problem(SETTINGS);
+    folder.judge(ONLY_PROGRAMS).exits(0).says("no program was tried other than the reference");
+    let only = |inputs| format!("import sys\nsys.exit(sys.stdin.read() not in {inputs})\n");
+    folder.write("p/problem.toml", SETTINGS.replace("valid.c", "valid.py"));
+    folder.write("p/valid.py", only("['3\\n4 9 2\\n']"));
+    folder.judge("harden p --runs 4 --changes 0").exits(2).says("nothing was tried");
+
+    fs::remove_dir_all(folder.path("p/tests")).unwrap();
+    folder.write("p/valid.py", only("['1\\n', '2\\n']")).write("p/right.py", "print(input())\n");
+    folder.write("p/tests/1.in", "1\n").write("p/tests/2.in", "2\n");
+    folder.judge("harden p --runs 12 --changes 0").exits(0).says("is a test already");
+}
+
+#[test]
+fn programs_that_are_wrong_elsewhere_still_keep_a_wrong_answer_from_being_saved() {
+    let folder = problem(SETTINGS);
+    let on = |part| format!("input()\nprint(max(map(int, input().split(){part})))\n");
+    folder.write("p/right.py", "n = input()\nprint(max(map(int, input().split())) + (n == '1'))\n");
+    folder.write("p/solutions/a.py", on("[:5]")).write("p/solutions/b.py", on("[-5:]"));
+    let document = folder.json(ONLY_PROGRAMS, 1);
+    assert_eq!(each(&document["gaps"], "program"), "solutions/a.py solutions/b.py");
+    let inputs = ["gaps", "tests"].into_iter().flat_map(|it| document[it].as_array().unwrap());
+    assert!(inputs.map(input_of).all(|input| !input.starts_with("1\n")), "{document}");
+}
+
+#[test]
+fn solutions_that_are_expected_to_be_wrong_do_not_outvote_the_reference() {
+    let folder = problem(&format!("{SETTINGS}[expect]\n'solutions/*' = 'WA'\n"));
+    folder
+        .write("p/solutions/a.py", FROM_ZERO)
+        .write("p/solutions/b.py", LOOP.replace("-1000", "0"));
+    let document = folder.json(ONLY_PROGRAMS, 1);
+    assert_eq!(each(&document["gaps"], "program"), "solutions/a.py solutions/b.py");
+    assert_eq!(document["doubts"], json!([]));
+}
+
+#[test]
+fn an_answer_that_a_slow_solution_contradicts_is_not_saved() {
+    let folder = problem(&format!("{SETTINGS}time_limit = 0.3\n[expect]\n'slow.py' = 'TLE'\n"));
+    folder.write("p/right.py", FROM_ZERO).write("p/solutions/true.py", RIGHT);
+    folder.write("p/tests/2.in", "2\n77 78\n").write("p/tests/2.ans", "78\n");
+    let slow = "input()\na = input()\nwhile a == '77 78': pass\nprint(max(map(int, a.split())))\n";
+    folder.write("p/slow.py", slow);
+    let document = folder.json(&format!("{ONLY_PROGRAMS} --save"), 1);
+    assert_eq!(document["doubts"][0]["against"], json!(["slow.py"]));
+    assert_eq!([&document["gaps"], &document["tests"]], [&json!([]); 2]);
+}
+
+#[test]
+fn an_input_on_which_a_program_beats_the_answer_is_a_doubt_and_no_test() {
+    let folder = problem(&format!("{SETTINGS}[checker]\nprogram = 'c.py'\nprotocol = 'testlib'\n"));
+    let checker = "import sys\nout, ans = (int(open(it).read()) for it in sys.argv[2:4])\n\
+        sys.exit(3 if out > ans else int(out < ans))\n";
+    let short = "input()\nprint(max(map(int, input().split()[:3])))\n";
+    folder.write("p/c.py", checker).write("p/right.py", short).write("p/solutions/true.py", RIGHT);
+    let document = folder.json(ONLY_PROGRAMS, 1);
+    let doubt = &document["doubts"][0];
+    assert_eq!(doubt["against"], json!(["solutions/true.py"]));
+    assert_eq!(doubt["failure"]["verdict"], "JE");
+}
+
+#[test]
+fn a_reference_that_needs_too_much_memory_on_a_short_input_gives_no_test() {
+    let settings = "references = ['right.c']\nvalidator = 'valid.c'\nmemory_limit = '32MiB'\ntime_limit = 20\n";
+    let folder = problem(settings);
+    let greedy =
+        "#include <stdio.h>\nvolatile char room[48 << 20];\nint main(void) { int n, a, best = -100;
+        for (scanf(\"%d\", &n); n-- && scanf(\"%d\", &a); ) if (a > best) best = a;
+        for (int i = 0; best < 0 && i < sizeof room; i += 4096) room[i] = 1;
+        printf(\"%d\\n\", best); }\n";
+    folder.write("p/right.c", greedy).write("p/solutions/zero.py", FROM_ZERO);
+    let document = folder.json(&format!("{ONLY_PROGRAMS} --save"), 1);
+    assert!(document["doubts"][0]["failure"]["message"].to_string().contains("MLE"), "{document}");
+    assert_eq!([&document["gaps"], &document["tests"]], [&json!([]); 2]);
+}
+
+#[test]
+fn a_reference_whose_answer_varies_shows_no_gap() {
+    let folder = problem(SETTINGS);
+    let varying = "import os\ninput()\nprint(9 if input() == '4 9 2' else os.urandom(16).hex())\n";
+    folder.write("p/right.py", varying).write("p/solutions/true.py", RIGHT);
+    let ran = folder.judge("harden p --runs 8 --changes 0 --save").exits(1);
+    ran.says("the reference may be wrong").never_says("passes every test");
+    assert_eq!(files_below(&folder.path("p/tests")).len(), 2);
+}
+
+#[test]
+fn the_largest_inputs_are_saved_though_no_gap_needs_them() {
+    let folder = problem(SETTINGS);
+    // Each fails on just one count, so the shrunk input stops both.
+    for name in ["a", "b"] {
+        let wrong =
+            format!("{name} = input()\nprint(max(map(int, input().split())) + ({name} == '1'))\n");
+        folder.write(format!("p/solutions/{name}.py"), wrong);
+    }
+    let document = folder.json(&format!("{ONLY_PROGRAMS} --trust-reference"), 1);
+    let tests = document["tests"].as_array().unwrap().iter().map(input_of);
+    assert_eq!(Vec::from_iter(tests.map(|it| it.lines().next().unwrap().to_owned())), ["1", "20"]);
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use judge_authoring::harden::{Doubt, Gap, Hardening};
 use judge_authoring::stress::Failure;
-use judge_model::{SubmissionResult, TestResult, counted, show_time};
+use judge_model::{ByteSize, SubmissionResult, TestResult, counted, show_time};
 
 use crate::stressed;
 use crate::terminal::figures::score;
@@ -24,10 +24,11 @@ pub fn heading(problem: &str, tests: usize) -> String {
 
 pub fn effort(renderer: &Renderer, found: &Hardening) -> String {
     let mut words = format!(
-        "ran {} and {} on {} in {}",
+        "ran {} and {} on {} of up to {} in {}",
         counted(found.programs, "accepted program"),
         counted(found.changes, "changed reference"),
         counted(found.inputs, "new input"),
+        ByteSize(found.longest_input),
         show_time(found.elapsed)
     );
     if found.changes_left > 0 {
@@ -73,9 +74,10 @@ pub fn gaps(renderer: &Renderer, detail: Detail, gaps: &[(&Gap, &Path)]) -> Stri
 pub fn doubt(renderer: &Renderer, detail: Detail, doubt: &Doubt, input: &Path) -> String {
     let mut words = format!("the reference {} {}", doubt.reference, doubt.words());
     if let Some(first) = doubt.others.first() {
-        words += &format!(
-            ". Below, the output is that of {first}. No such input is saved; if the reference is right, give --trust-reference"
-        );
+        words += &format!(". Below, the output is that of {first}. No such input is saved");
+    }
+    if doubt.cause.is_disagreement() {
+        words += "; if the reference is right, give --trust-reference";
     }
     let lead = format!("{}  ", paint(WARNING, "??"));
     format!(
@@ -128,10 +130,10 @@ pub fn closing(
 ) -> String {
     let tests = counted(found.tests.len(), "test");
     let mut words = match (found.gaps.len(), saved) {
-        (0, _) if found.inputs == 0 => {
-            paint(WARNING, "nothing was tried, as no new valid input was found")
+        (0, _) => without_gaps(found),
+        (gaps, _) if found.tests.is_empty() => {
+            format!("{}, for which no test is offered", paint(BAD, counted(gaps, "gap")))
         }
-        (0, _) => paint(if found.doubts.is_empty() { GOOD } else { DIM }, "no gap found"),
         (gaps, Some(saved)) if saved == found.tests.len() => format!(
             "{}, closed by {}",
             paint(BAD, counted(gaps, "gap")),
@@ -149,4 +151,22 @@ pub fn closing(
         words += &format!(", and {}", paint(WARNING, "the reference may be wrong"));
     }
     paragraph(&format!("{}: ", paint(BOLD, escape(problem))), &words, renderer.width())
+}
+
+/// With how much that says.
+fn without_gaps(found: &Hardening) -> String {
+    if !found.doubts.is_empty() {
+        return paint(DIM, "no gap found");
+    } else if found.is_exhausted {
+        return paint(WARNING, "no gap found; each valid input that was drawn is a test already");
+    } else if found.inputs == 0 {
+        return paint(WARNING, "nothing was tried");
+    } else if found.programs == 1 && found.changes == 0 {
+        return paint(WARNING, "no gap found, but no program was tried other than the reference");
+    }
+    let words = format!("no gap found on {}", counted(found.inputs, "new input"));
+    match found.changes_left {
+        0 => paint(GOOD, words),
+        left => paint(WARNING, format!("{words}, with {} left untried", counted(left, "change"))),
+    }
 }

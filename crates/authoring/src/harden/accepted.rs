@@ -1,24 +1,28 @@
-//! The programs that the tests accept, built and ready for new inputs.
+//! The programs that the tests accept, and those that are only too slow, built and ready for new inputs.
 
 use std::collections::HashSet;
 use std::sync::Arc;
 
 use judge_build::{BuildError, Role, Source, Sources};
 use judge_engine::{
-    Case, Context, Effort, Fault, LocalOptions, RunOptions, StoredResults, Submission,
+    Case, Context, Effort, Fault, FaultKind, LocalOptions, RunOptions, StoredResults, Submission,
     SubmitOptions, case, for_each, run_case, submit,
 };
 use judge_model::{Cancelled, Diagnostic, NamedPath, SubmissionResult, TestResult, Verdict};
 
 use super::deadline::each;
+use super::vote::is_wrong_answer;
 use super::{Obstacle, Options};
 use crate::stress::{NoReference, Subject};
-use crate::verify::{expectations, sources_under_solutions};
+use crate::verify::{expectations, is_never_wrong, must_fail, sources_under_solutions};
 
 pub struct Accepted {
     pub name: String,
     pub contestant: Option<String>,
-    pub is_jurys: bool,
+    /// It is the jury's, and not expected to fail. No test may be a close call for it.
+    pub must_pass: bool,
+    /// Not if the jury expects it to be wrong.
+    pub has_vote: bool,
     /// The jury vouches for its answers, and it is changed into mutants.
     pub is_reference: bool,
     pub sources: Arc<Sources>,
@@ -27,7 +31,13 @@ pub struct Accepted {
     pub test_times_ms: Vec<f64>,
 }
 
-/// With its time limit scaled.
+/// One of the jury's that fails the tests, and should never give a wrong answer: a brute force, say.
+pub struct Slow {
+    pub name: String,
+    pub subject: Subject,
+}
+
+/// With its time limit scaled. A fault of the host says nothing of the program, so it ends as SKIP, with a warning.
 pub fn run(
     context: &Context,
     subject: &Subject,
@@ -38,7 +48,16 @@ pub fn run(
         limits: subject.options.limits.with_time_scaled(time_factor),
         ..subject.options
     };
-    run_case(context, &subject.solution, case, options).map(|run| run.result)
+    let mut run = run_case(context, &subject.solution, case, options)?;
+    if run.result.verdict == Verdict::Tle && time_factor > 1.0 {
+        run.result.message += &format!(" (it was given {time_factor} times the real limit)");
+    }
+    if run.fault != Some(FaultKind::Host) {
+        return Ok(run.result);
+    }
+    let message = format!("a run on a new input is left out: {}", run.result.message);
+    context.prepared.warn(Diagnostic::warning(message));
+    Ok(TestResult { verdict: Verdict::Skip, ..run.result })
 }
 
 pub fn tests(context: &Context) -> Result<Vec<Case>, Obstacle> {
@@ -81,7 +100,7 @@ pub fn programs(
     answering: &Context,
     class: &[Submission],
     options: Options,
-) -> Result<Vec<Accepted>, Obstacle> {
+) -> Result<(Vec<Accepted>, Vec<Slow>), Obstacle> {
     let (problem, mut seen) = (context.problem(), HashSet::new());
     let stated = expectations(problem);
     let is_reference = |file: &NamedPath| match &problem.references[..] {
@@ -114,6 +133,10 @@ pub fn programs(
         return Err(Obstacle::ReferenceFails(problem.short_name(first)));
     }
 
+    let expected_of = |submission: &Submission| match &submission.source {
+        Source::Path(file) => stated.iter().find(|it| it.solution == *file),
+        _ => None,
+    };
     let passed = jurys.iter().zip(&results).filter(|(_, result)| passes_every_test(result));
     let all =
         passed.map(|(it, result)| (it, Some(result))).chain(class.iter().map(|it| (it, None)));
@@ -126,16 +149,28 @@ pub fn programs(
             sources => sources?,
         };
         let tests = result.iter().flat_map(|it| &it.tests);
+        let failing = result.and(expected_of(submission)).filter(|it| must_fail(it));
         Ok(Some(Accepted {
             name: submission.label.clone(),
             contestant: submission.contestant.clone(),
-            is_jurys: result.is_some(),
+            must_pass: result.is_some() && failing.is_none(),
+            has_vote: failing.is_none_or(is_never_wrong),
             is_reference: result.is_some()
                 && matches!(&submission.source, Source::Path(file) if is_reference(file)),
             subject: Subject::of(context.clone(), context.builder.build(&sources, false)?),
             sources,
             test_times_ms: tests.map(|test| test.cpu_ms.unwrap_or(0.0)).collect(),
         }))
+    });
+    let slow = jurys.iter().zip(&results).filter(|(submission, result)| {
+        expected_of(submission).is_some_and(is_never_wrong)
+            && result.tests.iter().any(|test| test.verdict == Verdict::Tle)
+            && !result.tests.iter().any(is_wrong_answer)
+    });
+    let slow = each(context, slow.collect(), |(submission, _)| -> Result<_, BuildError> {
+        let sources = context.gather(&submission.source, Role::Jury, None)?;
+        let subject = Subject::of(context.clone(), context.builder.build(&sources, false)?);
+        Ok(Slow { name: submission.label.clone(), subject })
     });
     context.cancel().check()?;
     for (file, result) in files.iter().zip(&results).filter(|(_, it)| it.verdict == Verdict::Je) {
@@ -148,9 +183,7 @@ pub fn programs(
             .prepared
             .warn(Diagnostic::warning(format!("is left out: {cause}")).in_file(&file.name));
     }
-    Ok(built
-        .into_iter()
-        .filter_map(Result::transpose)
-        .collect::<Result<_, _>>()
-        .map_err(Fault::from)?)
+    let accepted: Result<_, _> = built.into_iter().filter_map(Result::transpose).collect();
+    let slow: Result<_, _> = slow.into_iter().collect();
+    Ok((accepted.map_err(Fault::from)?, slow.map_err(Fault::from)?))
 }

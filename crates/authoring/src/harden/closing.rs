@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
-use judge_engine::{Case, Context};
+use judge_engine::Context;
 use judge_model::{Progress, TestResult, Verdict};
 
 use super::accepted::run;
@@ -21,13 +21,15 @@ const BYTES_FOR_EACH_TRY: u64 = 4000;
 /// So many of the inputs that have shown nothing yet may become tests all the same.
 const MEDIUM_CANDIDATES: usize = 24;
 const LARGE_CANDIDATES: usize = 5;
+/// Of the inputs at the validator's bounds, which stop slow solutions where nothing else does.
+const LARGEST_TESTS: usize = 4;
 /// More are chosen only if it takes more to close the gaps.
-const FEW_TESTS: usize = 12;
+const FEW_TESTS: usize = 16;
 
 impl Search {
     /// Whole programs first, and then the shortest inputs, whose results may serve for others.
     pub fn shrink(&mut self, context: &Context) {
-        for (doubt, program) in self.doubts.clone().into_iter().flatten() {
+        for (doubt, program) in self.doubts.clone().into_values() {
             let subject = self.programs[program].subject.clone();
             if program > 0
                 && let Some((examined, _)) =
@@ -116,14 +118,13 @@ impl Search {
             }
             None => run(context, self.subject(found), &input.case, TIME_MARGIN),
         };
-        result.ok().filter(|it| {
-            it.verdict.is_failure() && !matches!(it.verdict, Verdict::Tle | Verdict::Je)
-        })
+        let says_nothing = [Verdict::Ac, Verdict::Tle, Verdict::Je, Verdict::Skip];
+        result.ok().filter(|it| !says_nothing.contains(&it.verdict))
     }
 
     /// A shrunk input catches little but its own gap, so medium and large ones close what they can, and shrunk ones the
-    /// rest. Then some of each are added that close gaps again, while the tests stay few.
-    pub fn choose_tests(&self, context: &Context) -> Vec<Case> {
+    /// rest. While the tests stay few, it then adds the largest inputs, and some of each size that close gaps again.
+    pub fn choose_tests(&self, context: &Context) -> Vec<Arc<Input>> {
         context.observe(Progress::Working("choosing tests"));
         let shrunk = distinct(self.found.iter().map(|it| &it.input).filter(|it| it.size() < LARGE));
         let (mut large, mut medium): (Vec<_>, Vec<_>) =
@@ -138,9 +139,14 @@ impl Search {
             .step_by(stride)
             .take(MEDIUM_CANDIDATES)
             .chain(large.into_iter().take(LARGE_CANDIDATES));
-        let all = distinct(shrunk.iter().chain(self.found.iter().map(|it| &it.first)).chain(more));
-
         let longest_test = self.tests.iter().map(|test| test.input.stored_len()).max().unwrap_or(0);
+        let largest =
+            self.largest.iter().filter_map(|own| self.inputs.iter().find(|it| it.digest == *own));
+        let largest = largest.filter(|input| input.size() > 2 * longest_test).take(LARGEST_TESTS);
+        let first = self.found.iter().map(|it| &it.first);
+        let all = distinct(shrunk.iter().chain(first).chain(more).chain(largest.clone()));
+        let place_of = |input: &Arc<Input>| all.iter().position(|it| it.digest == input.digest);
+        let largest = Vec::from_iter(largest.filter_map(place_of));
         let lacks_large_test = all.iter().any(|input| input.size() > 4 * longest_test);
 
         let is_own = |found: &Found, input: &Input| {
@@ -198,18 +204,33 @@ impl Search {
             let open = open(&chosen);
             add(&mut chosen, open, candidates, most);
         }
-        for candidates in [&medium, &small, &large, &medium, &large, &small] {
-            let room = gaps.len().min(FEW_TESTS).saturating_sub(chosen.len()).min(2);
+        let room =
+            |chosen: &[usize], most: usize| gaps.len().min(most).saturating_sub(chosen.len());
+        let fill = |chosen: &mut Vec<usize>, candidates: &[usize], most: usize| {
+            let new = Vec::from_iter(candidates.iter().copied().filter(|it| !chosen.contains(it)));
+            chosen.extend(new.into_iter().take(room(chosen, most)));
+        };
+        // No change makes a reference slower by an order, so no gap asks for these.
+        fill(&mut chosen, &largest, usize::MAX);
+        for candidates in [&medium, &small, &large, &medium, &small] {
             let is_wanted = lacks_large_test || *candidates != large;
-            add(&mut chosen, gaps.clone(), candidates, if is_wanted { room } else { 0 });
+            let most = if is_wanted { room(&chosen, FEW_TESTS).min(2) } else { 0 };
+            add(&mut chosen, gaps.clone(), candidates, most);
+        }
+        // The time ended before they were tried on the gaps, and most would have closed some.
+        if context.cancel().is_cancelled() {
+            let spread = Vec::from_iter(
+                (0..3).flat_map(|at| medium.iter().rev().skip(at).step_by(3)).copied(),
+            );
+            fill(&mut chosen, &spread, FEW_TESTS);
         }
         chosen.sort_by_key(|input| size(*input));
-        chosen.into_iter().map(|input| all[input].case.clone()).collect()
+        chosen.into_iter().map(|input| all[input].clone()).collect()
     }
 }
 
 /// By their bytes, since two gaps may shrink to the same input.
-fn distinct<'a>(inputs: impl Iterator<Item = &'a Arc<Input>>) -> Vec<Arc<Input>> {
+pub fn distinct<'a>(inputs: impl Iterator<Item = &'a Arc<Input>>) -> Vec<Arc<Input>> {
     let mut seen = HashSet::new();
     inputs.filter(|input| seen.insert(input.digest)).cloned().collect()
 }

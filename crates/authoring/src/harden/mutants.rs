@@ -3,7 +3,7 @@
 use std::collections::{HashSet, VecDeque};
 use std::sync::Arc;
 
-use judge_build::{Family, OwnSource};
+use judge_build::{BuildError, Family, OwnSource};
 use judge_engine::{Case, Context};
 use judge_model::{Cancelled, Diagnostic, TestResult, Verdict, milliseconds};
 
@@ -54,14 +54,15 @@ pub struct Mutant {
     large_left: usize,
     starts_slowly: bool,
     /// It has seen no new input yet.
-    is_new: bool,
+    pub is_new: bool,
     /// The inputs on which it was cut off long before the time limit.
     pub stalls: Vec<Arc<Input>>,
 }
 
 #[derive(Default)]
 pub struct Batch {
-    pub tried: usize,
+    /// Those that compile.
+    pub built: usize,
     /// Those that pass the small tests.
     pub mutants: Vec<(Mutant, Fate)>,
 }
@@ -114,11 +115,17 @@ pub fn next_batch(
         spent += planned.cost();
         spent <= BATCH
     });
-    let built = each(context, waiting.iter().take(count.count()).collect(), |planned| {
-        let Planned { parent, source, edit, names_file } = planned;
+    let attempt = |Planned { parent, source, edit, names_file }: &Planned| {
         let sources = programs[*parent].sources.edited(source, &edit.applied_to(&source.text));
-        let Ok(program) = sources.and_then(|it| context.builder.build(&it, false)) else {
-            return context.cancel().check().map(|()| None);
+        let program = match sources.and_then(|it| context.builder.build(&it, false)) {
+            Ok(program) => program,
+            Err(BuildError::Cancelled) => return Err(Cancelled),
+            Err(BuildError::Rejected { .. }) => return Ok(Batch::default()),
+            Err(error) => {
+                let message = format!("a change to a reference is left out: {error}");
+                context.prepared.warn(Diagnostic::warning(message));
+                return Ok(Batch::default());
+            }
         };
         let mut mutant = Mutant {
             parent: *parent,
@@ -130,14 +137,21 @@ pub fn next_batch(
             stalls: Vec::new(),
         };
         if !mutant.passes(context, programs, tests, false)? {
-            return Ok(None);
+            return Ok(Batch { built: 1, mutants: Vec::new() });
         }
         let fate = mutant.hunt(context, programs, tests, inputs)?;
-        Ok(Some((mutant, fate)))
-    });
-    let built = Vec::from_iter(built.into_iter().flatten());
-    waiting.drain(..built.len());
-    Batch { tried: built.len(), mutants: built.into_iter().flatten().collect() }
+        Ok(Batch { built: 1, mutants: vec![(mutant, fate)] })
+    };
+    let due = waiting.iter().take(count.count()).enumerate().collect();
+    let done = each(context, due, |(place, planned)| attempt(planned).map(|it| (place, it)));
+    let mut batch = Batch::default();
+    // One that was cancelled keeps its turn.
+    for (gone, (place, one)) in done.into_iter().flatten().enumerate() {
+        waiting.remove(place - gone);
+        batch.built += one.built;
+        batch.mutants.extend(one.mutants);
+    }
+    batch
 }
 
 impl Mutant {
@@ -207,7 +221,7 @@ impl Mutant {
             self.large_left -= usize::from(is_large);
             let result = self.run_briefly(context, &input.case, time)?;
             match result.verdict {
-                Verdict::Ac | Verdict::Je => {}
+                Verdict::Ac | Verdict::Je | Verdict::Skip => {}
                 Verdict::Tle => self.stalls.push(input.clone()),
                 _ => return self.exposed(context, programs, tests, input, result),
             }
@@ -228,7 +242,7 @@ impl Mutant {
     ) -> Result<Fate, Cancelled> {
         for input in inputs.iter().filter(|it| it.times_ms[self.parent].is_some()) {
             let result = run(context, &self.subject, &input.case, TIME_MARGIN)?;
-            if result.verdict.is_failure() && result.verdict != Verdict::Je {
+            if !matches!(result.verdict, Verdict::Ac | Verdict::Je | Verdict::Skip) {
                 return self.exposed(context, programs, tests, input, result);
             }
         }

@@ -1,22 +1,24 @@
 //! The rounds of the search, and what they have found so far.
 
-use std::collections::{HashSet, VecDeque};
+use std::collections::{BTreeMap, HashSet, VecDeque};
 use std::sync::Arc;
 use std::time::Duration;
 
 use judge_engine::{Case, Context, Fault};
 use judge_files::{Blob, Digest};
-use judge_model::{Progress, TestResult, counted};
+use judge_model::{Progress, TestResult, Verdict, counted};
 
 use super::accepted::Accepted;
 use super::deadline::each;
 use super::inputs::Supply;
 use super::mutants::{Batch, Fate, LARGE, Mutant, Planned, next_batch};
 use super::vote::{Examined, Input, Voters};
-use super::{Doubt, Gap, Hardening, Kind, Obstacle, Options};
+use super::{Cause, Doubt, Gap, Hardening, Kind, Obstacle, Options};
 use crate::stress::Failure;
 
 const RUNS_IN_A_ROUND: u64 = 60;
+/// The accepted programs meet so many at a time, so that one which hangs is not waited for on every input of a round.
+const INPUTS_AT_ONCE: usize = 10;
 /// Beyond these, an input is kept only if it has shown something.
 const MOST_KEPT: usize = 600;
 const LARGEST_TO_EDIT: u64 = 2000;
@@ -27,16 +29,23 @@ pub struct Search {
     pub programs: Vec<Accepted>,
     pub supply: Supply,
     pub found: Vec<Found>,
-    /// The smallest of a failure of the reference, and of a vote against it; each with the program that shows it.
-    pub doubts: [Option<(Doubt, usize)>; 2],
+    /// The smallest of each kind, with the program that shows it.
+    pub doubts: BTreeMap<Cause, (Doubt, usize)>,
     pub inputs: Vec<Arc<Input>>,
+    /// Of the inputs that were drawn as large as the validator allows, in that order.
+    pub largest: Vec<Digest>,
     pub tests: Vec<Case>,
-    options: Options,
+    pub options: Options,
     survivors: Vec<Mutant>,
     seen: HashSet<Digest>,
     runs: u64,
     valid: usize,
+    /// The runs that gave a valid input, and those whose input had not been seen.
+    drawn: u64,
+    new: usize,
     changes: usize,
+    /// Of those, the ones that pass the tests and have met no new input.
+    untried: usize,
     waits: usize,
 }
 
@@ -68,24 +77,29 @@ impl Search {
         first: Batch,
     ) -> Self {
         let seen = tests.iter().filter_map(|test| Digest::of(&test.input).ok()).collect();
-        let (found, doubts, inputs, runs, valid, waits) = Default::default();
-        let (changes, survivors) =
-            (first.tried, first.mutants.into_iter().map(|it| it.0).collect());
-        Self {
+        let (found, doubts, inputs, largest, survivors) = Default::default();
+        let (runs, valid, drawn, new, changes, untried, waits) = Default::default();
+        let mut search = Self {
             programs,
             supply,
             found,
             doubts,
             inputs,
+            largest,
             tests,
             options,
             survivors,
             seen,
             runs,
             valid,
+            drawn,
+            new,
             changes,
+            untried,
             waits,
-        }
+        };
+        search.admit(first);
+        search
     }
 
     /// Returns whether it came to an end of its own.
@@ -106,8 +120,7 @@ impl Search {
             self.inputs.extend(fresh.into_iter().take(MOST_KEPT.saturating_sub(self.inputs.len())));
             let batch =
                 next_batch(building, &self.programs, &self.tests, &self.for_newcomers(), waiting);
-            self.changes += batch.tried;
-            self.settle(batch.mutants);
+            self.admit(batch);
             self.wait_for_stalled(context, false);
             if context.cancel().is_cancelled() {
                 return Ok(false);
@@ -119,14 +132,14 @@ impl Search {
     }
 
     pub fn voters(&self) -> Voters<'_> {
-        let mut is_known_wrong = vec![false; self.programs.len()];
+        let mut is_known_slow = vec![false; self.programs.len()];
         self.found
             .iter()
-            .filter(|it| it.mutant.is_none())
-            .for_each(|it| is_known_wrong[it.program] = true);
+            .filter(|it| it.mutant.is_none() && it.result.verdict == Verdict::Tle)
+            .for_each(|it| is_known_slow[it.program] = true);
         Voters {
             programs: &self.programs,
-            is_known_wrong,
+            is_known_slow,
             trusts_reference: self.options.trusts_reference,
         }
     }
@@ -138,15 +151,28 @@ impl Search {
         let known = known.filter(|it| it.size() <= LARGEST_TO_EDIT);
         let parents = Vec::from_iter(known.map(|it| it.case.input.clone()));
         let runs = Vec::from_iter(self.runs..self.runs + count);
-        let drawn = each(context, runs, |run| self.supply.input(context, run, &parents));
-        let mut drawn: Vec<Blob> =
-            finished(drawn)?.into_iter().inspect(|_| self.runs += 1).flatten().collect();
-        drawn.retain(|input| Digest::of(input).is_ok_and(|digest| self.seen.insert(digest)));
-        drawn.sort_by_key(Blob::stored_len);
-        let voters = self.voters();
-        let examined =
-            each(context, drawn, |input| voters.examine(context, input, &self.supply.setup));
-        let fresh = Vec::from_iter(finished(examined)?.into_iter().filter_map(|it| self.note(it)));
+        let drawn =
+            each(context, runs, |run| Ok((run, self.supply.input(context, run, &parents)?)));
+        let mut new = Vec::new();
+        for (run, input) in finished(drawn)? {
+            self.runs += 1;
+            let Some(input) = input else { continue };
+            self.drawn += 1;
+            let digest = Digest::of(&input).map_err(Fault::from)?;
+            if self.seen.insert(digest) {
+                self.largest.extend(self.supply.aims_at_the_largest(run).then_some(digest));
+                new.push(input);
+            }
+        }
+        self.new += new.len();
+        new.sort_by_key(Blob::stored_len);
+        let mut fresh = Vec::new();
+        for inputs in new.chunks(if self.programs.len() > 1 { INPUTS_AT_ONCE } else { usize::MAX })
+        {
+            let (voters, setup) = (self.voters(), &self.supply.setup);
+            let examined = each(context, inputs.to_vec(), |it| voters.examine(context, it, setup));
+            fresh.extend(finished(examined)?.into_iter().filter_map(|it| self.note(it)));
+        }
         self.valid += fresh.len();
         Ok(fresh)
     }
@@ -166,12 +192,12 @@ impl Search {
                 let size = |doubt: &Doubt| {
                     (doubt.failure.case.input.stored_len(), doubt.failure.case.input.head(64).ok())
                 };
-                let known = &mut self.doubts[usize::from(!doubt.others.is_empty())];
-                if known.as_ref().is_none_or(|(other, _)| size(&doubt) < size(other)) {
-                    *known = Some((*doubt, program));
+                if self.doubts.get(&doubt.cause).is_none_or(|(other, _)| size(&doubt) < size(other))
+                {
+                    self.doubts.insert(doubt.cause, (*doubt, program));
                 }
             }
-            Examined::Borderline => {}
+            Examined::Unusable => {}
         }
         None
     }
@@ -207,10 +233,19 @@ impl Search {
     fn hunt(&mut self, context: &Context, fresh: &[Arc<Input>]) {
         let survivors = Vec::from_iter(self.survivors.extract_if(.., |it| !it.is_stalled()));
         let hunted = each(context, survivors, |mut mutant| {
-            let fate = mutant.hunt(context, &self.programs, &self.tests, fresh);
-            (mutant, fate.unwrap_or(Fate::Survives))
+            let was_new = mutant.is_new;
+            let fate = mutant.hunt(context, &self.programs, &self.tests, fresh).ok()?;
+            Some((was_new && !mutant.is_new, (mutant, fate)))
         });
+        let (are_first, hunted): (Vec<bool>, _) = hunted.into_iter().flatten().unzip();
+        self.untried -= are_first.into_iter().filter(|it| *it).count();
         self.settle(hunted);
+    }
+
+    fn admit(&mut self, batch: Batch) {
+        self.changes += batch.built;
+        self.untried += batch.mutants.iter().filter(|(mutant, _)| mutant.is_new).count();
+        self.settle(batch.mutants);
     }
 
     fn settle(&mut self, hunted: Vec<(Mutant, Fate)>) {
@@ -267,13 +302,16 @@ impl Search {
         };
         Hardening {
             gaps: found.into_iter().map(gap).collect(),
-            doubts: self.doubts.into_iter().flatten().map(|(doubt, _)| doubt).collect(),
+            doubts: self.doubts.into_values().map(|(doubt, _)| doubt).collect(),
             tests,
             programs: self.programs.len(),
             runs: self.runs,
             inputs: self.valid,
-            changes: self.changes,
-            changes_left,
+            longest_input: self.inputs.iter().map(|it| it.size()).max().unwrap_or(0),
+            // One test alone may be all that a poor guess at the format can write.
+            is_exhausted: self.new == 0 && self.seen.len() > 1 && self.drawn * 4 > self.runs,
+            changes: self.changes - self.untried,
+            changes_left: changes_left + self.untried,
             is_finished,
             elapsed,
         }

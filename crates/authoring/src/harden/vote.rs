@@ -6,14 +6,16 @@ use std::time::Instant;
 
 use judge_engine::{Case, Context, Fault, FaultKind, run_references};
 use judge_files::{Blob, Digest};
-use judge_model::{Setup, TestResult, Verdict, milliseconds};
+use judge_model::{Diagnostic, Limits, Setup, TestResult, Verdict, milliseconds};
 
-use super::Doubt;
 use super::accepted::{Accepted, run};
+use super::{Cause, Doubt};
 use crate::stress::{Failure, TIME_MARGIN};
 
 /// So many of those who disagree are each asked for their answer.
 const MOST_RIVALS: usize = 3;
+/// Of the time limit, for the vote of a program that is known to break it.
+const SLOW_VOTERS_SHARE: f64 = 0.25;
 const LONGEST_RIVAL_ANSWER: u64 = 4 << 20;
 
 /// A valid input, with an answer that can be relied on.
@@ -35,14 +37,14 @@ pub enum Examined {
     Usable(Arc<Input>, Vec<(usize, TestResult)>),
     /// With the program whose failure shows it.
     Doubtful(Box<Doubt>, usize),
-    /// One of the jury's programs is at its time limit, so as a test it would decide by chance.
-    Borderline,
+    /// As a test it would decide by chance, or some program's result is not known.
+    Unusable,
 }
 
 pub struct Voters<'a> {
     pub programs: &'a [Accepted],
-    /// By program. Those are run only when their vote is needed.
-    pub is_known_wrong: Vec<bool>,
+    /// By program. Those are run only when their vote is needed. One that is wrong elsewhere may be right here.
+    pub is_known_slow: Vec<bool>,
     pub trusts_reference: bool,
 }
 
@@ -65,45 +67,58 @@ impl Voters<'_> {
             answer: Blob::default(),
             setup,
         };
+        let (task, own) = (&context.problem().task, self.programs[0].subject.options.limits);
+        let is_compared = task.needs_answers() && task.checker().or(task.interactor()).is_none();
+        // Under its own memory limit, one run can both give the answer and show that the reference passes.
+        let (mut answering, tools) = (context.clone(), context.builder.limits);
+        let memory = if is_compared { own.memory } else { tools.memory };
+        answering.builder =
+            context.builder.with(Limits { memory, ..tools }, context.cancel().clone());
         let started = Instant::now();
-        if context.problem().task.takes_answers() {
-            match run_references(context, &case.input, &case.setup) {
+        if task.takes_answers() {
+            match run_references(&answering, &case.input, &case.setup) {
                 Ok(answer) => case.answer = snapshot.as_test_data(kept(answer)),
                 Err(fault) if fault.kind == FaultKind::Jury => {
-                    return Ok(self.doubt(case, fault.into_result("", false)?, &[], 1));
+                    return Ok(self.doubt(
+                        Cause::Fails,
+                        case,
+                        fault.into_result("", false)?,
+                        &[],
+                        1,
+                    ));
                 }
                 Err(fault) => return Err(fault),
             }
         }
         let mut results = vec![None; self.programs.len()];
-        let (task, elapsed) = (&context.problem().task, started.elapsed());
-        let is_far_within_limits = case.input.stored_len() <= Blob::SMALL
-            && elapsed * 3 < self.programs[0].subject.options.limits.cpu;
-        if is_far_within_limits
-            && task.needs_answers()
-            && task.checker().or(task.interactor()).is_none()
-        {
-            // A second run of the reference would show nothing.
+        let elapsed = started.elapsed();
+        if is_compared && elapsed * 3 < own.cpu && case.answer.stored_len() * 2 < own.output.0 {
             results[0] = Some(TestResult {
                 cpu_ms: Some(milliseconds(elapsed)),
                 ..TestResult::unmeasured("", false, Verdict::Ac)
             });
         }
         for (index, program) in self.programs.iter().enumerate() {
-            if self.is_known_wrong[index] || results[index].is_some() {
+            if self.is_known_slow[index] || results[index].is_some() {
                 continue;
             }
             let result = run(context, &program.subject, &case, TIME_MARGIN)?;
             let is_slow =
                 result.cpu_ms > Some(milliseconds(program.subject.options.limits.cpu) * 0.9);
             match result.verdict {
-                Verdict::Ac if is_slow && program.is_jurys => return Ok(Examined::Borderline),
+                Verdict::Skip => return Ok(Examined::Unusable),
+                Verdict::Ac if is_slow && program.must_pass => {
+                    context.prepared.warn(Diagnostic::warning(format!(
+                        "{} needs over 90% of the time limit on a valid input, which is left out",
+                        program.name
+                    )));
+                    return Ok(Examined::Unusable);
+                }
                 verdict if index == 0 && verdict != Verdict::Ac => {
-                    let result = run(context, &program.subject, &case, 1.0)
-                        .ok()
-                        .filter(|it| it.verdict == verdict)
-                        .unwrap_or(result);
-                    return Ok(self.doubt(case, result, &[], 1));
+                    return Ok(self.doubt(Cause::Fails, case, result, &[], 1));
+                }
+                Verdict::Je => {
+                    return Ok(self.doubt(Cause::RefereeFails, case, result, &[index], 2));
                 }
                 _ => results[index] = Some(result),
             }
@@ -119,8 +134,7 @@ impl Voters<'_> {
         };
         let times_ms = results.iter().map(time).collect();
         let ran = results.into_iter().enumerate().filter_map(|(index, it)| Some((index, it?)));
-        let failures =
-            ran.filter(|(_, it)| it.verdict.is_failure() && it.verdict != Verdict::Je).collect();
+        let failures = ran.filter(|(_, it)| it.verdict != Verdict::Ac).collect();
         Ok(Examined::Usable(
             Arc::new(Input { digest: Digest::of(&case.input)?, case, times_ms }),
             failures,
@@ -137,16 +151,21 @@ impl Voters<'_> {
         if !context.problem().task.needs_answers() {
             return Ok(None);
         }
-        let (mut texts, mut votes) = (HashSet::new(), Vec::new());
-        for ((index, program), known) in self.programs.iter().enumerate().zip(known) {
-            if texts.insert(Vec::from_iter(program.sources.texts().into_iter().map(|it| it.text)))
-                || program.is_reference
-            {
-                votes.push((
-                    index,
-                    known.map_or_else(|| run(context, &program.subject, case, TIME_MARGIN), Ok)?,
-                ));
-            }
+        let mut texts = HashSet::new();
+        let mut voters = Vec::from_iter(known.into_iter().enumerate());
+        voters.retain(|(index, _)| {
+            let program = &self.programs[*index];
+            let text = || Vec::from_iter(program.sources.texts().into_iter().map(|it| it.text));
+            (program.has_vote && texts.insert(text())) || program.is_reference
+        });
+        let passed = voters.iter().flat_map(|it| &it.1).filter(|it| it.verdict == Verdict::Ac);
+        if passed.count() * 2 > voters.len() {
+            return Ok(None);
+        }
+        let mut votes = Vec::new();
+        for (index, known) in voters {
+            let briefly = || run(context, &self.programs[index].subject, case, SLOW_VOTERS_SHARE);
+            votes.push((index, known.map_or_else(briefly, Ok)?));
         }
         let against = Vec::from_iter(votes.iter().filter(|(_, result)| is_wrong_answer(result)));
         let rival_reference = against.iter().find(|(index, _)| self.programs[*index].is_reference);
@@ -161,6 +180,7 @@ impl Voters<'_> {
                 }
                 if agreeing.len() * 2 > votes.len() {
                     return Ok(Some(self.doubt(
+                        Cause::Outvoted,
                         case.clone(),
                         result.clone(),
                         &agreeing,
@@ -173,7 +193,7 @@ impl Voters<'_> {
             votes.iter().filter(|(_, it)| it.verdict == Verdict::Ac).count() * 2 > votes.len();
         let tie = rival_reference.filter(|_| !is_upheld);
         Ok(tie.map(|(index, result)| {
-            self.doubt(case.clone(), result.clone(), &[*index], votes.len())
+            self.doubt(Cause::OtherReference, case.clone(), result.clone(), &[*index], votes.len())
         }))
     }
 
@@ -193,10 +213,18 @@ impl Voters<'_> {
         Ok(answer.map(|answer| Case { answer, ..case.clone() }))
     }
 
-    fn doubt(&self, case: Case, result: TestResult, others: &[usize], voters: usize) -> Examined {
+    pub fn doubt(
+        &self,
+        cause: Cause,
+        case: Case,
+        result: TestResult,
+        others: &[usize],
+        voters: usize,
+    ) -> Examined {
         let name = |index: &usize| self.programs[*index].name.clone();
         let doubt = Doubt {
             reference: name(&0),
+            cause,
             failure: Failure { case, result },
             others: others.iter().map(name).collect(),
             voters,
@@ -205,6 +233,6 @@ impl Voters<'_> {
     }
 }
 
-fn is_wrong_answer(result: &TestResult) -> bool {
+pub fn is_wrong_answer(result: &TestResult) -> bool {
     matches!(result.verdict, Verdict::Wa | Verdict::Pe | Verdict::Pc)
 }

@@ -51,7 +51,7 @@ pub fn save_as_test(context: &Context, case: &Case, stem: &str) -> Result<Saved,
         return Ok(saved(&problem, test, false));
     }
     let root = tests_folder(&problem);
-    for prefix in prefixes(&problem, has_group_limits, &is_valid_as) {
+    for prefix in prefixes(&problem, stem, has_group_limits, &is_valid_as) {
         let file = |name: &str, extension: &str| root.join(format!("{name}.{extension}"));
         let is_free = |name: &String| {
             let exists = |extension| file(name, extension).symlink_metadata().is_ok();
@@ -134,6 +134,7 @@ fn tests_folder(problem: &Problem) -> PathBuf {
 /// Earlier groups are tried only if their validators know their limits.
 fn prefixes(
     problem: &Problem,
+    own_stem: &str,
     has_group_limits: bool,
     is_valid_as: &dyn Fn(&Test) -> bool,
 ) -> Vec<String> {
@@ -147,6 +148,8 @@ fn prefixes(
     for test in neighbours {
         let folder = test.name.rfind('/').map_or("", |slash| &test.name[..=slash]);
         let stem = test.name.trim_end_matches(|character: char| character.is_ascii_digit());
+        // After one that was saved before, only the number changes.
+        let stem = stem.strip_suffix(&format!("{own_stem}-")).unwrap_or(stem);
         for prefix in [folder.to_owned(), stem.to_owned(), format!("{}-", test.name)] {
             if prefixes.len() < MOST_PREFIXES && !prefixes.contains(&prefix) {
                 prefixes.push(prefix);

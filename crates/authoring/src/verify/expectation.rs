@@ -83,6 +83,11 @@ pub fn must_fail(expected: &Expectation) -> bool {
         || expected.demands.iter().any(|demand| rules_out_ac(&demand.required))
 }
 
+/// It may be too slow, but each answer that it does give should be right.
+pub fn is_never_wrong(expected: &Expectation) -> bool {
+    expected.overall_demands().any(|demand| !demand.permits(Verdict::Wa))
+}
+
 pub fn may_time_out(expected: &Expectation) -> bool {
     (expected.allowed.is_empty() || expected.allowed.contains(&Verdict::Tle))
         && expected.overall_demands().all(|demand| demand.permits(Verdict::Tle))

@@ -22,7 +22,7 @@ use judge_model::{Cancelled, Diagnostic};
 
 pub use self::audit::{Audit, Margin, Options, Slowest, Tried};
 pub(crate) use self::coverage::sources_under_solutions;
-pub(crate) use self::expectation::expectations;
+pub(crate) use self::expectation::{expectations, is_never_wrong, must_fail};
 pub use self::finding::{Finding, Kind};
 
 pub fn verify(context: &Context, options: Options) -> Result<Audit, Cancelled> {

@@ -12,6 +12,8 @@ pub struct Hints {
     /// None is negative.
     pub numbers: BTreeSet<i128>,
     pub letters: BTreeSet<char>,
+    /// Those of the numbers that are in the source.
+    pub stated: BTreeSet<i128>,
 }
 
 impl Hints {
@@ -20,12 +22,14 @@ impl Hints {
         let powers = (0..=18).map(|power| 10i128.pow(power));
         let round = powers.flat_map(|it| [1, 2, 3, 5].map(|factor| factor * it));
         let mut numbers = BTreeSet::from_iter(round.chain([0, i32::MAX.into(), i64::MAX.into()]));
-        let mut letters = BTreeSet::new();
+        let (mut letters, mut stated) = (BTreeSet::new(), BTreeSet::new());
         for text in texts.filter(|text| text.len() <= LONGEST_SOURCE) {
             let plain = text.replace(['_', '\''], "");
             let words = plain.split(|it: char| !it.is_ascii_alphanumeric() && it != '.');
-            numbers.extend(words.filter_map(whole_number));
-            for token in tokens(text, Family::Python).into_iter().filter(|it| it.len() <= 12) {
+            stated.extend(words.filter_map(whole_number));
+            let tokens = tokens(text, Family::Python);
+            stated.extend((0..tokens.len()).filter_map(|at| worked_out(&tokens[at..])));
+            for token in tokens.into_iter().filter(|it| it.len() <= 12) {
                 let quoted =
                     token.strip_prefix(['"', '\'']).and_then(|it| it.strip_suffix(['"', '\'']));
                 let room = MOST_LETTERS.saturating_sub(letters.len());
@@ -33,8 +37,25 @@ impl Hints {
                 letters.extend(plain.unwrap_or_default().chars().take(room));
             }
         }
-        Self { numbers, letters }
+        numbers.extend(&stated);
+        Self { numbers, letters, stated }
     }
+}
+
+/// The value of what they start with, if that is such as `10**6`, `5 * 10**5` or `1 << 20`.
+fn worked_out(tokens: &[&str]) -> Option<i128> {
+    let power = |base: i128, exponent| base.checked_pow(whole_number(exponent)?.try_into().ok()?);
+    let left = whole_number(tokens.first()?)?;
+    let value = match tokens[1..] {
+        ["*", "*", exponent, ..] => power(left, exponent),
+        ["<", "<", exponent, ..] => left.checked_mul(power(2, exponent)?),
+        ["*", base, "*", "*", exponent, ..] => {
+            left.checked_mul(power(whole_number(base)?, exponent)?)
+        }
+        ["*", right, ..] => left.checked_mul(whole_number(right)?),
+        _ => None,
+    };
+    value.filter(|value| *value <= u64::MAX.into())
 }
 
 /// The value of a literal such as `200000`, `2e5`, `0x3f` or `10LL`.

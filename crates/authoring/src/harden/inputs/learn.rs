@@ -22,12 +22,18 @@ const TRIES: usize = 3;
 /// Only inputs up to this size are read again, or remembered.
 const SMALL: usize = 4096;
 const LARGEST_NUMBER: i128 = u64::MAX as i128;
+/// A count that no validator refused is taken to have no bound, if it got this far and the source has none up to that.
+const UNBOUNDED_COUNTS: [i128; 2] = [100_000, 20_000_000];
+/// What has no bound stays within this, or within what the tests have.
+const MODERATE: i128 = 100;
 
 pub struct Format {
     pub shape: Shape,
     pub facts: Facts,
     /// The most numbers and letters that a valid input is known to have.
     pub volume: f64,
+    /// The slots whose bound the validator leaves out, each with 1 for the upper one and -1 for the lower.
+    pub unbounded: BTreeSet<(Slot, i128)>,
 }
 
 /// `None` once there is no time left to ask.
@@ -40,6 +46,7 @@ struct Learner<'a> {
     answers: HashMap<String, bool>,
     /// The small inputs that are valid. The right shape fits them all.
     valid: Vec<String>,
+    refusals: usize,
     is_spent: bool,
 }
 
@@ -52,8 +59,15 @@ pub fn learn(
     cancel: &Cancel,
 ) -> Option<Format> {
     let valid = Vec::from_iter(examples.iter().map(|it| it.to_string()));
-    let mut learner =
-        Learner { is_valid, hints, rng, answers: HashMap::new(), valid, is_spent: false };
+    let mut learner = Learner {
+        is_valid,
+        hints,
+        rng,
+        answers: HashMap::new(),
+        valid,
+        refusals: 0,
+        is_spent: false,
+    };
     let mut studied: Vec<(usize, u32, Format)> = Vec::new();
     for (cost, shape) in shapes(examples, cancel) {
         let is_outdone =
@@ -61,7 +75,12 @@ pub fn learn(
         if learner.is_spent || studied.len() == MOST_STUDIED || studied.iter().any(is_outdone) {
             break;
         }
-        let mut format = Format { facts: Facts::new(shape.kinds.len()), shape, volume: 0.0 };
+        let mut format = Format {
+            facts: Facts::new(shape.kinds.len()),
+            shape,
+            volume: 0.0,
+            unbounded: BTreeSet::new(),
+        };
         if learner.fits_all(&mut format) && learner.passes(&mut format, Learner::daring) > 0 {
             learner.drop_rules(&mut format);
             learner.widen_values(&mut format);
@@ -84,8 +103,31 @@ pub fn learn(
     if before.0.iter().zip(&format.facts.0).any(|(old, new)| old.rules != new.rules) {
         learner.widen_counts(&mut format);
     }
+    moderate(&mut format, examples);
     tracing::debug!(probes = learner.answers.len(), shape = ?format.shape, facts = ?format.facts, "learnt the format");
     Some(format)
+}
+
+/// The statement has the bound that the validator lacks. Far past it the reference overflows, and right programs time out.
+fn moderate(Format { shape, facts, unbounded, .. }: &mut Format, examples: &[&str]) {
+    let mut seen = Facts::new(facts.0.len());
+    examples.iter().for_each(|text| _ = learn_from(shape, &mut seen, text));
+    for (slot, known) in facts.0.iter_mut().enumerate() {
+        let (Some((low, high)), Some((least, most))) = (&mut known.range, seen.0[slot].range)
+        else {
+            continue;
+        };
+        let places = if let Kind::Number { places } = shape.kinds[slot] { places } else { 0 };
+        let furthest = least.abs().max(most.abs()).max(MODERATE * 10i128.pow(places));
+        unbounded.extend((*high >= LARGEST_NUMBER).then_some((slot, 1)));
+        unbounded.extend((*low <= -LARGEST_NUMBER).then_some((slot, -1)));
+        if unbounded.contains(&(slot, 1)) {
+            *high = furthest.min(*high);
+        }
+        if unbounded.contains(&(slot, -1)) {
+            *low = (-furthest).max(*low);
+        }
+    }
 }
 
 impl Learner<'_> {
@@ -129,6 +171,7 @@ impl Learner<'_> {
         let known = self.answers.get(&text).copied();
         let answer = known.or_else(|| (self.is_valid)(&text));
         self.is_spent = answer.is_none();
+        self.refusals += usize::from(answer == Some(false));
         if answer? {
             (format.facts, format.volume) = (facts, format.volume.max(volume));
         }
@@ -203,7 +246,14 @@ impl Learner<'_> {
                 && !is_vertex(format, slot)
                 && !is_unused_length(format, slot)
             {
+                let (refusals, [least, most]) = (self.refusals, UNBOUNDED_COUNTS);
                 self.widen(format, slot, 1);
+                let reached = format.facts.0[slot].range.map_or(0, |it| it.1);
+                let may_be_stated =
+                    self.hints.stated.range(reached.min(most)..=most).next().is_some();
+                if self.refusals == refusals && !is_bounded && reached > least && !may_be_stated {
+                    format.unbounded.insert((slot, 1));
+                }
             }
         }
     }

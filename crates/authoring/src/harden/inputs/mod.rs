@@ -109,6 +109,10 @@ impl Supply {
         self.format.is_some()
     }
 
+    pub fn lacks_a_bound(&self) -> bool {
+        self.format.as_ref().is_some_and(|it| !it.unbounded.is_empty())
+    }
+
     pub fn generator(&self) -> Option<&Generator> {
         self.stress.as_ref()
     }
@@ -240,6 +244,12 @@ impl Supply {
         Ok(None)
     }
 
+    /// Whether that run draws an input that is as large as the validator allows.
+    pub fn aims_at_the_largest(&self, run: u64) -> bool {
+        let (origin, turn) = self.origin(run);
+        origin == Origin::Format && scale_in(turn as usize) == i128::MAX
+    }
+
     /// With how many earlier runs had it.
     fn origin(&self, run: u64) -> (Origin, u64) {
         use Origin::*;
@@ -257,12 +267,8 @@ impl Supply {
     }
 
     fn drawn(&self, turn: usize, attempt: usize, rng: &mut Rng) -> Option<Blob> {
-        let Format { shape, facts, volume } = self.format.as_ref()?;
-        let (lap, mut scale) = (turn / SCALES.len(), SCALES[turn % SCALES.len()]);
-        // The largest cost as much as hundreds of others, and later ones show less that is new.
-        if scale == i128::MAX && lap >= LARGE_STYLES.len() && lap % 3 > 0 {
-            scale = 300;
-        }
+        let Format { shape, facts, volume, .. } = self.format.as_ref()?;
+        let (lap, scale) = (turn / SCALES.len(), scale_in(turn));
         let mut plan = Plan::varied(rng, scale);
         if scale == i128::MAX {
             plan.style = LARGE_STYLES.get(lap).copied().flatten();
@@ -289,7 +295,16 @@ impl Supply {
             |text: &String| shape.is_none_or(|shape| reader::fits(shape, &shape::lines_of(text)));
         let keeps_shape = fits(&text);
         let mut tries = (0..4).map(|_| edits::edited(&text, &self.bounds, rng));
-        Some(tries.find(|edited| !keeps_shape || fits(edited))?.into_bytes().into())
+        let edited = tries.find(|edited| *edited != text && (!keeps_shape || fits(edited)))?;
+        Some(edited.into_bytes().into())
+    }
+}
+
+fn scale_in(turn: usize) -> i128 {
+    match (turn / SCALES.len(), SCALES[turn % SCALES.len()]) {
+        // The largest cost as much as hundreds of others, and later ones show less that is new.
+        (lap, i128::MAX) if lap >= LARGE_STYLES.len() && lap % 3 > 0 => 300,
+        (_, scale) => scale,
     }
 }
 

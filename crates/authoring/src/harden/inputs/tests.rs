@@ -76,6 +76,25 @@ fn a_list_gets_every_length_and_its_bounds_even_if_they_are_not_round() {
 }
 
 #[test]
+fn what_the_validator_leaves_unbounded_stays_small() {
+    let inputs = drawn(&["3\n3 1 2000\n"], |lines| {
+        let count = lines.number(1..=50)?;
+        lines.numbers(count, i128::MIN..=i128::MAX).map(drop)
+    });
+    let numbers = inputs.iter().flat_map(|it| it.split_whitespace());
+    assert_eq!(numbers.map(|it| it.parse::<i128>().unwrap().abs()).max(), Some(2000));
+
+    let is_valid = |text: &str| Some(text.trim_end().bytes().all(|it| b"HT".contains(&it)));
+    let longest = |source: &str| {
+        let (hints, rng) = (Hints::of([source].into_iter()), Rng::with_seed(1));
+        let format = learn(&["HTTH\n", "THH\n"], &hints, rng, &is_valid, &Cancel::default());
+        format.unwrap().facts.0.iter().filter_map(|it| Some(it.range?.1)).max().unwrap()
+    };
+    assert_eq!(longest(""), 100);
+    assert!(longest("assert len(s) <= 5 * 10**6") > 1_000_000);
+}
+
+#[test]
 fn a_permutation_stays_one_and_a_sorted_list_sorted() {
     let inputs = drawn(&["3\n2 3 1\n1 5 9\n"], |lines| {
         let count = lines.number(1..=200)?;
