@@ -101,7 +101,9 @@ impl<'a> Reader<'a> {
             "begin" => self.begin(),
             "end" => self.end(),
             "item" => self.put("<li>"),
-            "tt" | "ttfamily" => self.is_code = true,
+            "tt" | "ttfamily" => {
+                (self.is_code, self.rest) = (true, self.rest.trim_start_matches(' '))
+            }
             "iffalse" => _ = self.until("\\fi"),
             "url" => {
                 let url = escaped(self.argument());
