@@ -13,13 +13,14 @@ from typing import Any
 import pytest
 
 REPOSITORY = Path(__file__).parents[2]
+JUDGE = str(REPOSITORY / "target/debug/judge")
 TOKEN = "sesame"
 
 
 @contextmanager
 def serve(folder: Path, *options: str) -> Iterator[str]:
     (folder / "judge.toml").touch()
-    command = [str(REPOSITORY / "target/debug/judge"), "serve", "--listen", "127.0.0.1:0", "--json", "-q", *options]
+    command = [JUDGE, "serve", "--listen", "127.0.0.1:0", "--json", "-q", *options]
     variables = {"JUDGE_TOKEN": TOKEN, "JUDGE_CACHE_DIR": str(REPOSITORY / "target/tmp/cache")}
     with subprocess.Popen(command, cwd=folder, env=os.environ | variables, stdout=subprocess.PIPE) as server:
         assert server.stdout is not None

@@ -154,6 +154,11 @@ pub fn description() -> Value {
     let refusal = json!({ "description": "The cause says why not.", "content": content("Error") });
     let responses = |status: &str, description: &str, name: &str| json!({ status: { "description": description, "content": content(name) }, "4XX": refusal, "503": refusal });
     let in_path = |name: &str, kind: &str| json!([{ "name": name, "in": "path", "required": true, "schema": { "type": kind } }]);
+    let mut new = content("NewSubmission");
+    new["application/json"]["example"] =
+        json!({ "round": "cup", "problem": "sum", "language": "python", "source": "print(3)" });
+    let mut taken = responses("202", "It is on disk, with its time of receipt.", "Receipt");
+    taken["202"]["links"] = json!({ "show": { "operationId": "getSubmission", "parameters": { "id": "$response.body#/id" } } });
     json!({
         "components": { "schemas": schemas, "securitySchemes": { "account": { "type": "http", "scheme": "basic" } } },
         "paths": {
@@ -161,8 +166,8 @@ pub fn description() -> Value {
                 "operationId": "createSubmission",
                 "summary": "Hand in a program to a round",
                 "security": [{ "account": [] }],
-                "requestBody": { "required": true, "content": content("NewSubmission") },
-                "responses": responses("202", "It is on disk, with its time of receipt.", "Receipt"),
+                "requestBody": { "required": true, "content": new },
+                "responses": taken,
             } },
             "/api/v1/submissions/{id}": { "get": {
                 "operationId": "getSubmission",
