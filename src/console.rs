@@ -101,7 +101,7 @@ impl Console {
     fn with(detail: Detail, json: bool) -> Self {
         Self {
             renderer: Renderer::new(detail, width()),
-            progress: Arc::new(ProgressBar::new()),
+            progress: Arc::new(ProgressBar::new(detail != Detail::Quiet)),
             detail,
             json,
             diagnostics: Mutex::default(),
@@ -126,6 +126,17 @@ impl Console {
     pub fn tell(&self, text: impl FnOnce(&Renderer) -> String) {
         let text = text(&self.renderer);
         self.progress.suspend(&|| drop(anstream::stderr().write_all(text.as_bytes())));
+    }
+
+    /// Tells whether there is one. What the terminal keeps to scroll back to stays.
+    pub fn clear_screen(&self) -> bool {
+        let is_screen = !self.json
+            && [Stream::Out, Stream::Error].into_iter().all(Stream::is_terminal)
+            && std::env::var_os("TERM").is_none_or(|name| name != "dumb");
+        if is_screen {
+            self.pass_on(Stream::Out, b"\x1b[H\x1b[2J");
+        }
+        is_screen
     }
 
     /// Prints a program's own bytes, at once.

@@ -1,7 +1,7 @@
 //! How a command ends.
 
 use judge_engine::{JobError, PrepareError};
-use judge_model::{Cancelled, Diagnostic};
+use judge_model::{Cancelled, Diagnostic, Verdict};
 
 /// Where several apply, the highest wins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -11,6 +11,16 @@ pub enum Exit {
     CannotStart = 2,
     JudgeError = 3,
     Interrupted = 130,
+}
+
+impl From<Verdict> for Exit {
+    fn from(verdict: Verdict) -> Self {
+        match verdict {
+            Verdict::Ac => Self::Success,
+            Verdict::Je => Self::JudgeError,
+            _ => Self::NotAccepted,
+        }
+    }
 }
 
 /// Why a command ended without its results.

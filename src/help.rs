@@ -7,7 +7,11 @@ use clap::builder::StyledStr;
 
 /// The heading, the page of the manual, and the commands. clap has only one heading for all commands.
 const JOBS: [(&str, &str, &[&str]); 6] = [
-    ("Solve a problem", "guides/contestant.md", &["test", "run", "stress", "diff", "listen"]),
+    (
+        "Solve a problem",
+        "guides/contestant.md",
+        &["test", "run", "add", "stress", "diff", "listen"],
+    ),
     ("Grade a class", "guides/teacher.md", &["init", "intake", "grade", "report"]),
     (
         "Set a problem",

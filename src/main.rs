@@ -1,5 +1,6 @@
 //! The `judge` command: arguments, the console and exit codes, with a thin adapter for each subcommand.
 
+mod add;
 mod batch;
 mod cache;
 mod choices;
@@ -17,6 +18,7 @@ mod harden;
 mod help;
 mod intake;
 mod listen;
+mod local;
 mod notices;
 mod options;
 mod progress;
@@ -33,6 +35,7 @@ mod signals;
 mod site;
 mod stress;
 mod test;
+mod typed;
 mod uploads;
 mod verify;
 #[cfg(feature = "queue")]
@@ -74,6 +77,8 @@ enum Command {
     Test(test::Arguments),
     /// Run a solution on an input that you type, under the limits
     Run(run::Arguments),
+    /// Add a test from what you type or paste
+    Add(add::Arguments),
     /// Receive problems from the browser, by Competitive Companion
     Listen(listen::Arguments),
     /// Render reports from saved --json results, without grading again
@@ -115,7 +120,7 @@ enum Command {
     Completions(describe::CompletionsArguments),
     /// Print the man page
     Man,
-    /// Print the JSON Schema of judge.toml, problem.toml or the results
+    /// Print the JSON Schema of a settings file, or of the results
     Schema(describe::SchemaArguments),
 }
 
@@ -165,6 +170,7 @@ fn run(arguments: Arguments) -> Exit {
         Command::Intake(arguments) => intake::run(&arguments, &console),
         Command::Test(arguments) => test::run(&arguments, &console),
         Command::Run(arguments) => run::run(&arguments, &console),
+        Command::Add(arguments) => add::run(&arguments, &console),
         Command::Listen(arguments) => listen::run(&arguments, &console),
         Command::Report(arguments) => report::run(&arguments, &console),
         Command::Batch(arguments) => batch::run(&arguments, &console),

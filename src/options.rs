@@ -125,6 +125,11 @@ impl ProblemOptions {
         self.reference.iter().chain(&self.checker).map(PathBuf::as_path)
     }
 
+    /// Whether they say how to judge an output.
+    pub fn has_check(&self) -> bool {
+        self.checker.is_some() || self.comparison.change() != ComparisonChange::default()
+    }
+
     pub fn overrides(&self) -> Overrides {
         Overrides {
             limits: self.limits.stated(),

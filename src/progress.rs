@@ -19,7 +19,7 @@ const DELAY: Duration = Duration::from_millis(300);
 const FRAME: Duration = Duration::from_millis(100);
 
 pub struct ProgressBar {
-    /// `None` unless stderr is a terminal.
+    /// `None` unless it is wanted, and stderr is a terminal.
     shared: Option<Arc<Shared>>,
     /// Started by the first event, since a long build sends no second one to draw on.
     painter: OnceLock<Option<(Sender<()>, JoinHandle<()>)>>,
@@ -33,8 +33,8 @@ struct Shared {
 }
 
 impl ProgressBar {
-    pub fn new() -> Self {
-        let shared = io::stderr().is_terminal().then(|| Shared {
+    pub fn new(is_wanted: bool) -> Self {
+        let shared = (is_wanted && io::stderr().is_terminal()).then(|| Shared {
             bar: indicatif::ProgressBar::hidden(),
             planned: AtomicU64::new(0),
             done: AtomicU64::new(0),

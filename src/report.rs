@@ -10,7 +10,7 @@ use judge_class::{Roster, Workspace};
 use judge_files::Blob;
 use judge_model::{ByteSize, ContestantTotal, Diagnostic, Report, SCHEMA, Severity};
 use judge_report::terminal::Detail;
-use judge_report::verified;
+use judge_report::{compared, verified};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
@@ -63,10 +63,15 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Exit, Abort> {
     }
     let errors = report.diagnostics.iter().filter(|it| it.severity == Severity::Error);
     errors.for_each(|error| console.show(|renderer| renderer.diagnostic(error)));
+    let comparisons = compared::compare(&report);
     console.show(|renderer| match report.audits {
         Some(_) => verified::outcomes(renderer, &report),
+        None if !comparisons.is_empty() && comparisons.len() == report.problems.len() => {
+            String::new()
+        }
         None => renderer.scoreboard(&report),
     });
+    comparisons.iter().for_each(|it| console.show(|renderer| renderer.compared(it)));
     console.show(|renderer| renderer.conditions(&report));
     let exit = reports.write(&mut report, console);
     let exit = exit.max(arguments.uploads.write(roster.as_ref(), &mut report, console));

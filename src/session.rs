@@ -11,6 +11,7 @@ use judge_engine::{
     Adjust, Context, Judge, Loader, PrepareError, ProblemRequest, Settings, StartError,
     require_answered_tests, tally, what_was_found,
 };
+use judge_formats::shared_folder::SharedFolder;
 use judge_model::{
     Cancel, Diagnostic, Isolation, NotGraded, Observer, Policy, Problem, ProblemSummary, Report,
     SubmissionResult,
@@ -162,6 +163,16 @@ impl<'a> Session<'a> {
 
     /// Where the current folder only stands in for a problem, says how to choose one.
     pub fn require_tests(&self, place: &ProblemPlace, problem: &Problem) -> Result<(), Diagnostic> {
+        if let Some(prefix) = place.prefix.as_ref().filter(|_| problem.tests.is_empty()) {
+            let others = SharedFolder::read(&place.folder).share(prefix).others;
+            let choice = match others.is_empty() {
+                true => String::new(),
+                false => format!("; or choose a problem with -p ({})", others.join(", ")),
+            };
+            return Err(Diagnostic::error(format!(
+                "there are no tests for {prefix}: name them like {prefix}1.in, or paste one into `judge add`{choice}"
+            )));
+        }
         if !problem.tests.is_empty() || !place.is_stand_in() {
             return Ok(());
         }

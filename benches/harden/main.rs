@@ -99,6 +99,7 @@ impl Problem {
 
     fn judge(&self, arguments: &[&str]) -> Value {
         let mut judge = Command::new(env!("CARGO_BIN_EXE_judge"));
+        judge.env("JUDGE_SETTINGS", "off");
         judge.args(arguments).arg("--json").current_dir(self.folder.path());
         // Its own, so that no earlier run has built the mutants.
         let output =

@@ -104,6 +104,7 @@ fn measure(name: &str, folder: &Path, arguments: &[&str], smallest: usize) -> bo
 fn stress(folder: &Path, arguments: &[&str], bounds: &[&str]) -> Value {
     let mut judge = Command::new(env!("CARGO_BIN_EXE_judge"));
     judge.args(["stress", "--json"]).args(arguments).args(bounds).current_dir(folder);
+    judge.env("JUDGE_SETTINGS", "off");
     judge.env("JUDGE_CACHE_DIR", Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"));
     serde_json::from_slice(&judge.output().unwrap().stdout).unwrap()
 }

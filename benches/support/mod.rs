@@ -61,6 +61,7 @@ pub fn judge(folder: &Path, arguments: &str) {
     let mut command = Command::new(env!("CARGO_BIN_EXE_judge"));
     command.args(arguments.split(' ')).current_dir(folder).stdin(Stdio::null());
     let ran = command
+        .env("JUDGE_SETTINGS", "off")
         .env("JUDGE_CACHE_DIR", folder.join(".cache"))
         .env_remove("LD_LIBRARY_PATH")
         .output()

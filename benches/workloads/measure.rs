@@ -37,6 +37,7 @@ pub fn command(folder: &Path, program: impl AsRef<Path>, words: &str) -> Command
 pub fn judge(folder: &Path, words: &str) -> Command {
     let mut command = command(folder, env!("CARGO_BIN_EXE_judge"), words);
     command.env("JUDGE_CACHE_DIR", folder.join(".cache")).env_remove("JUDGE_CACHE_SIZE");
+    command.env("JUDGE_SETTINGS", "off");
     command
 }
 

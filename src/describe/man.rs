@@ -49,6 +49,10 @@ const ENVIRONMENT: Terms = &[
         "Where the cache is. The default is $XDG_CACHE_HOME/judge, else ~/.cache/judge.",
     ),
     ("JUDGE_CACHE_SIZE", "The size to which the cache is trimmed. The default is 4GiB."),
+    (
+        "JUDGE_SETTINGS",
+        "The personal settings file, in place of ~/.config/judge/settings.toml; or off.",
+    ),
     ("JUDGE_CGROUP", "If off, no cgroup is used."),
     (
         "JUDGE_WARM",
@@ -78,6 +82,10 @@ const FILES: Terms = &[
     ("problems/ID/tests/NAME.in, NAME.ans", "A test's input and answer."),
     ("problems/ID/generated.lock", "The record of what judge gen wrote."),
     ("submissions/CONTESTANT/ID.cpp", "A submission; submissions/ID/CONTESTANT.cpp works too."),
+    (
+        "~/.config/judge/settings.toml",
+        "Your library folders and flags, for test, run and stress alone.",
+    ),
     ("~/.cache/judge", "Builds, answers and results. It is safe to delete."),
 ];
 

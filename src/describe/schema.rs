@@ -13,6 +13,8 @@ pub enum Subject {
     Judge,
     /// problem.toml
     Problem,
+    /// Your personal settings.toml
+    Settings,
     /// What grade, test and verify print with --json
     Results,
 }
@@ -22,6 +24,7 @@ impl Subject {
         match self {
             Self::Judge => of_toml::<config::Document>(),
             Self::Problem => of_toml::<judge_formats::Document>(),
+            Self::Settings => of_toml::<crate::local::PersonalDocument>(),
             Self::Results => of_results(),
         }
     }

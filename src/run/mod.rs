@@ -1,15 +1,13 @@
 //! `judge run`.
 
+mod dialogue;
 mod relay;
 mod setup;
 
 use std::cell::RefCell;
-use std::fs::File;
-use std::io::{self, IsTerminal, Read, Seek};
+use std::io::{self, IsTerminal, Seek};
 use std::os::fd::AsFd;
 use std::path::{Path, PathBuf};
-use std::thread;
-use std::time::Duration;
 
 use judge_build::{BuildError, Program, Role};
 use judge_engine::{
@@ -17,21 +15,17 @@ use judge_engine::{
     limits_for,
 };
 use judge_files::Blob;
-use judge_model::{
-    ByteSize, Diagnostic, Ending, Isolation, Limits, Policy, Verdict, decode, milliseconds,
-};
+use judge_model::{Diagnostic, Ending, Isolation, Limits, Policy, Verdict, decode, milliseconds};
 use judge_sandbox::{Finished, Screen, UserStreams};
 use serde::Serialize;
 
 use self::relay::Relay;
 use crate::console::{Console, Stream};
 use crate::exit::{Abort, Exit};
+use crate::local::LocalOptions;
 use crate::options::{HostOptions, LimitOptions, ProblemOptions};
 use crate::session::{Session, must_exist};
-use crate::{choices, signals};
-
-/// For input that has to be read whole before the program starts.
-const MOST_INPUT: ByteSize = ByteSize::mib(1024);
+use crate::{choices, typed};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -49,6 +43,8 @@ pub struct Arguments {
     /// The isolation to run it under
     #[arg(long, value_name = "POLICY", value_parser = choices::policy(), ignore_case = true)]
     sandbox: Option<Policy>,
+    #[command(flatten)]
+    local: LocalOptions,
     #[command(flatten)]
     limits: LimitOptions,
     /// Arguments for the solution. A file below the current folder that one names is put in its folder
@@ -79,11 +75,13 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Exit, Abort> {
     session.check_options(&ProblemOptions::default(), language)?;
     must_exist(path)?;
     session.loader.languages.check_known(path, language)?;
+    arguments.local.check(&session, (&session.solutions, language), console)?;
     let place = session.workspace.chosen_problem(arguments.problem.as_deref(), path)?;
     let overrides = Overrides { limits: arguments.limits.stated(), ..Overrides::default() };
     let mut request = session.workspace.request(&place, overrides);
     // Whatever tests lie about in an ordinary folder, and however they are named, they do not matter.
-    if place.is_stand_in() {
+    let is_chosen = arguments.problem.is_some() || session.workspace.problems.contains(&place);
+    if place.is_stand_in() || !(is_chosen || judge_formats::is_declared_problem(&place.folder)) {
         request.source = ProblemSource::Tests(Vec::new());
     }
     let host = HostOptions { sandbox: arguments.sandbox, ..HostOptions::default() };
@@ -94,6 +92,7 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Exit, Abort> {
         if problem.task.unit_tests().is_some() {
             (problem.task, problem.tests) = Default::default();
         }
+        arguments.local.apply(&session, problem, false)?;
         doubts.replace(setup::choose(problem, &arguments.arguments));
         problem.tests.clear();
         problem.time_rule.iter_mut().for_each(|rule| rule.is_optional = true);
@@ -115,8 +114,13 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Exit, Abort> {
             let limits = limits_for(&context, &program);
             let debugged = arguments.debug.then(|| program.debugging_notice(limits).in_file(path));
             console.report_all(context.prepared.warnings().into_iter().chain(debugged));
-            execute(&context, &program, limits, console, &mut document)?;
-            let exit = document.verdict.map_or(Exit::Success, |_| Exit::NotAccepted);
+            match &arguments.local.task.interactor {
+                Some(file) => {
+                    dialogue::run(&context, (program, limits), file, console, &mut document)?
+                }
+                None => execute(&context, &program, limits, console, &mut document)?,
+            }
+            let exit = document.verdict.map_or(Exit::Success, Exit::from);
             console.document(document);
             return Ok(exit);
         }
@@ -128,7 +132,7 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Exit, Abort> {
     };
     console.tell(|renderer| renderer.not_built(verdict, &message, hint.as_deref()));
     console.document(Document { verdict: Some(verdict), message, hint, ..document });
-    Ok(if verdict == Verdict::Je { Exit::JudgeError } else { Exit::NotAccepted })
+    Ok(verdict.into())
 }
 
 fn execute(
@@ -206,7 +210,7 @@ fn execute(
 /// `None` if it is to be passed on as it comes. `file` is what the solution reads in place of stdin.
 fn whole_input(file: Option<&Path>, console: &Console) -> Result<Option<Blob>, Abort> {
     let unreadable = |error| Abort::from(Diagnostic::unreadable("stdin", error));
-    let mut stdin = File::from(io::stdin().as_fd().try_clone_to_owned().map_err(unreadable)?);
+    let mut stdin = typed::stdin().map_err(unreadable)?;
     let kind = stdin.metadata().map_err(unreadable)?.file_type();
     if kind.is_dir() {
         return Err(unreadable(io::ErrorKind::IsADirectory.into()));
@@ -220,25 +224,9 @@ fn whole_input(file: Option<&Path>, console: &Console) -> Result<Option<Blob>, A
     }
     match file {
         _ if is_whole_file => Blob::from_file(stdin).map(Some).map_err(unreadable),
-        Some(_) => read_whole(stdin)?.map(Some).map_err(unreadable),
+        Some(_) => typed::read_whole(|| Ok(stdin))?.map(|it| Some(it.into())).map_err(unreadable),
         None => Ok(None),
     }
-}
-
-/// On a thread, since Ctrl-C does not end a read.
-fn read_whole(stdin: File) -> Result<io::Result<Blob>, Abort> {
-    let reading = thread::spawn(move || {
-        let mut bytes = Vec::new();
-        if stdin.take(MOST_INPUT.0 + 1).read_to_end(&mut bytes)? as u64 > MOST_INPUT.0 {
-            return Err(io::Error::other(format!("it is over the limit of {MOST_INPUT}")));
-        }
-        Ok(bytes.into())
-    });
-    while !reading.is_finished() {
-        signals::interrupt().check()?;
-        thread::sleep(Duration::from_millis(5));
-    }
-    Ok(reading.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
 }
 
 fn show_output_file(name: &Path, finished: &Finished, stdout: &mut Relay) -> Result<(), Abort> {

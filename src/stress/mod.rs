@@ -29,6 +29,7 @@ pub use self::shrinking::{
 use self::shrinking::{Shrunk, shrink_and_keep};
 use crate::console::Console;
 use crate::exit::{Abort, Exit};
+use crate::local::LocalOptions;
 use crate::options::{HostOptions, ProblemOptions};
 use crate::session::{Session, must_exist};
 
@@ -66,6 +67,8 @@ pub struct Arguments {
     #[command(flatten)]
     shrinking: ShrinkOptions,
     #[command(flatten)]
+    local: LocalOptions,
+    #[command(flatten)]
     overrides: ProblemOptions,
     #[command(flatten)]
     host: HostOptions,
@@ -88,6 +91,7 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Exit, Abort> {
     session.check_options(&arguments.overrides, language)?;
     must_exist(path)?;
     session.loader.languages.check_known(path, language)?;
+    arguments.local.check(&session, (std::slice::from_ref(path), language), console)?;
     if !arguments.overrides.only.is_empty() {
         Err(Diagnostic::error("--only chooses among stored tests, and `stress` runs none"))?;
     }
@@ -96,8 +100,9 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Exit, Abort> {
     let judge = session.start_judge(&arguments.host, Policy::Preferred, [place.folder])?;
     let context = session.prepare(&judge, &request, &|problem| {
         require_inputs(problem)?;
+        arguments.local.apply(&session, problem, arguments.overrides.has_check())?;
         arguments.shrinking.apply(problem)?;
-        problem.stress = Some(choose_generator(arguments, problem)?);
+        problem.stress = Some(choose_generator(arguments.generator.as_deref(), arguments.max_size, problem)?);
         if !arguments.arguments.is_empty() {
             Arc::make_mut(&mut problem.fresh_setup).arguments.clone_from(&arguments.arguments);
         } else if problem.tests.iter().any(|it| it.setup.arguments != problem.fresh_setup.arguments) {
@@ -183,9 +188,14 @@ fn unbuilt(error: BuildError, solution: &Path) -> Abort {
     }
 }
 
-fn choose_generator(arguments: &Arguments, problem: &Problem) -> Result<Stress, Diagnostic> {
+/// The one that the command line names, else the problem's.
+pub fn choose_generator(
+    command: Option<&str>,
+    max_size: Option<u64>,
+    problem: &Problem,
+) -> Result<Stress, Diagnostic> {
     let own = problem.stress.as_ref();
-    let call = match (&arguments.generator, &own) {
+    let call = match (command, &own) {
         (Some(command), _) => parse_generator(command, &problem.folder)?,
         (None, Some(own)) => own.generator.clone(),
         (None, None) => {
@@ -197,12 +207,12 @@ fn choose_generator(arguments: &Arguments, problem: &Problem) -> Result<Stress, 
         let message = "is not given {seed}, so it cannot make new inputs that can be made again; add {seed} to its arguments";
         return Err(Diagnostic::error(message).in_file(call.program.name));
     }
-    if arguments.max_size.is_some() && !call.mentions("{size}") {
+    if max_size.is_some() && !call.mentions("{size}") {
         let message =
             "is not given {size}, so --max-size would do nothing; add {size} to its arguments";
         return Err(Diagnostic::error(message).in_file(call.program.name));
     }
-    let max_size = arguments.max_size.or(own.and_then(|own| own.max_size));
+    let max_size = max_size.or(own.and_then(|own| own.max_size));
     Ok(Stress { generator: call, max_size })
 }
 

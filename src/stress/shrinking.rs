@@ -5,8 +5,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use judge_authoring::stress::{
-    Bounds, Failure, Generator, Obstacle, Subject, keep_in_cache, prepare_to_shrink, reduce,
-    save_as_test,
+    Bounds, Failure, Generator, Method, Obstacle, Part, Subject, keep_in_cache, prepare_to_shrink,
+    reduce, save_as_test, wrong_part,
 };
 use judge_build::BuildError;
 use judge_engine::{Context, Submission};
@@ -76,6 +76,7 @@ pub struct Shrunk {
     pub saved_input: Option<String>,
     pub shrink_runs: Option<u64>,
     pub failure: Option<TestResult>,
+    pub part: Option<Part>,
 }
 
 #[derive(Serialize)]
@@ -106,12 +107,15 @@ pub fn shrink_and_keep(
     let is_changed = input != original_input;
     reduction.failure.result.name =
         if is_changed { "shrunk input" } else { "original input" }.into();
+    let is_whole = reduction.method != Some(Method::Cutting);
+    let part = is_whole.then(|| wrong_part(&subject.context, &reduction.failure)).flatten();
     let saved =
         options.save.then(|| save_as_test(&subject.context, &reduction.failure.case, "stress"));
     let saved = saved.and_then(|saved| saved.map_err(|error| errors.push(error)).ok());
 
     console.show(|renderer| {
-        let mut text = stressed::reduction(renderer, console.detail, original, &reduction);
+        let mut text =
+            stressed::reduction(renderer, console.detail, original, &reduction, part.as_ref());
         text.extend(input.iter().map(|path| stressed::file("input", path)));
         let original = original_input.iter().filter(|_| is_changed);
         text.extend(original.map(|path| stressed::file("original", path)));
@@ -128,6 +132,7 @@ pub fn shrink_and_keep(
         saved_input: saved.map(|saved| text(saved.input)),
         shrink_runs: Some(reduction.runs),
         failure: Some(reduction.failure.result),
+        part,
     };
     (exit, shrunk)
 }

@@ -3,8 +3,11 @@
 use std::path::PathBuf;
 
 use judge_class::ProblemPlace;
+use judge_engine::unanswered;
 use judge_model::{Diagnostic, Problem};
 
+use super::scored::ScoredOptions;
+use crate::local::LocalOptions;
 use crate::options::{HostOptions, ProblemOptions};
 use crate::report_files::ReportFiles;
 use crate::session::{Session, must_exist};
@@ -43,6 +46,10 @@ pub struct Arguments {
     #[command(flatten)]
     pub shrinking: ShrinkOptions,
     #[command(flatten)]
+    pub scored: ScoredOptions,
+    #[command(flatten)]
+    pub local: LocalOptions,
+    #[command(flatten)]
     pub overrides: ProblemOptions,
     #[command(flatten)]
     pub host: HostOptions,
@@ -67,7 +74,10 @@ impl Arguments {
         place: &ProblemPlace,
         problem: &mut Problem,
     ) -> Result<(), Diagnostic> {
+        self.local.apply(session, problem, self.overrides.has_check())?;
+        self.scored.apply(problem)?;
         session.require_tests(place, problem)?;
+        unanswered::run_anyway(problem);
         session.workspace.request(place, self.overrides.overrides()).make_gradable(problem)?;
         if self.shrink {
             require_inputs(problem)?;

@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::thread::sleep;
-use std::time::{Duration, Instant};
+use std::time::{Duration, Instant, SystemTime};
 
 use judge_build::{BuildRequest, BuildRules, Role, Source, gather};
 use judge_class::Workspace;
@@ -17,6 +17,7 @@ use judge_model::{Cancel, Diagnostic, FileKind, JuryRole, NamedPath};
 
 use super::arguments::Arguments;
 use crate::console::Console;
+use crate::local::LocalOptions;
 use crate::session::Session;
 use crate::signals;
 
@@ -29,6 +30,8 @@ const INTERVAL_PER_COST: u32 = 50;
 const QUIET: Duration = Duration::from_millis(100);
 /// How long an editor may take to put back a file that it has removed.
 const LONGEST_ABSENCE: Duration = Duration::from_secs(1);
+/// A file's time may be this far behind the clock.
+const CLOCK_SLACK: Duration = Duration::from_secs(2);
 /// A source up to this size is also read at each survey.
 const LARGEST_TEXT: u64 = 1 << 20;
 
@@ -47,6 +50,7 @@ pub struct Watcher<'a> {
     muted: &'a Console,
     session: Option<Session<'a>>,
     known: Inputs,
+    began: SystemTime,
 }
 
 pub struct Change {
@@ -78,7 +82,8 @@ impl Pace {
 impl<'a> Watcher<'a> {
     /// Make it before the round reads anything, so that no save can slip between the two.
     pub fn new(arguments: &'a Arguments, muted: &'a Console) -> Self {
-        let mut watcher = Self { arguments, muted, session: None, known: Inputs::default() };
+        let (known, began) = (Inputs::default(), SystemTime::now());
+        let mut watcher = Self { arguments, muted, session: None, known, began };
         watcher.known = watcher.survey();
         watcher
     }
@@ -112,7 +117,13 @@ impl<'a> Watcher<'a> {
         }
         let known: BTreeMap<_, _> = self.known.files().collect();
         let changed = known.iter().find(|(path, then)| stamp(path) != ***then).map(|it| *it.0);
-        let added = || latest.files().map(|(path, _)| path).find(|path| !known.contains_key(path));
+        // After an error, all the files that it kept from being read are new to the survey too.
+        let added = || {
+            let unknown = latest.files().filter(|(path, _)| !known.contains_key(path));
+            let newest =
+                unknown.filter_map(|(path, now)| Some((now.as_ref()?.changed, path))).max();
+            newest.filter(|(changed, _)| *changed + CLOCK_SLACK >= self.began).map(|(_, path)| path)
+        };
         let was_edited = |path: &&PathBuf| latest.texts.get(*path) != self.known.texts.get(*path);
         let edited = || latest.texts.keys().find(was_edited);
         Some(Change { file: changed.or_else(added).or_else(edited).cloned() })
@@ -138,16 +149,18 @@ impl<'a> Watcher<'a> {
         };
         let session = self.session.insert(session);
         session.workspace = workspace;
+        survey.add_sources(LocalOptions::settings_file(session));
         let (arguments, mut loaded) = (self.arguments, BTreeMap::new());
         for (path, place) in arguments.solutions.iter().zip(arguments.places(session)?) {
-            if !loaded.contains_key(&place.folder) {
+            let key = (place.folder.clone(), place.id.clone());
+            if !loaded.contains_key(&key) {
                 let request = session.workspace.request(&place, arguments.overrides.overrides());
                 let mut problem = session.loader.load(&request, &mut Vec::new())?;
                 arguments.adjust(session, &place, &mut problem)?;
                 let rules = survey.add_problem(session, &mut problem);
-                loaded.insert(place.folder.clone(), (problem, rules));
+                loaded.insert(key.clone(), (problem, rules));
             }
-            let (problem, rules) = &loaded[&place.folder];
+            let (problem, rules) = &loaded[&key];
             let language = arguments.language.as_deref();
             survey.add_program(session, &path.into(), (Role::Local, language), rules);
             if problem.task.is_output_only() && path.is_dir() {

@@ -2,7 +2,9 @@
 
 mod arguments;
 mod inputs;
+mod kept;
 mod once;
+mod scored;
 mod transcript;
 mod watch;
 

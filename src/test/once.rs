@@ -4,15 +4,19 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
 use judge_build::Role;
+use judge_class::ProblemPlace;
 use judge_engine::{
     Context, Effort, Event, Graded, LocalOptions, StoredResults, Submission, SubmitOptions,
-    problem_summary, submit,
+    problem_summary, submit, unanswered,
 };
-
+use judge_formats::shared_folder::SharedFolder;
 use judge_model::{Cancel, Diagnostic, Policy, Report, SubmissionResult, Verdict};
+use judge_report::compared::{ScoreComparison, compare};
+use judge_report::terminal::Detail;
 use serde::Serialize;
 
 use super::arguments::Arguments;
+use super::kept::{Kept, needs_dialogue};
 use super::transcript;
 use crate::console::Console;
 use crate::exit::{Abort, Exit};
@@ -25,6 +29,7 @@ struct Document {
     #[serde(flatten)]
     report: Report,
     shrunk: Vec<ShrunkTest>,
+    comparisons: Vec<ScoreComparison>,
 }
 
 /// For each solution, the name of the test that it last failed.
@@ -44,6 +49,7 @@ pub fn run(
     arguments.reports.check()?;
     let language = arguments.language.as_deref();
     session.check_options(&arguments.overrides, language)?;
+    arguments.local.check(&session, (&arguments.solutions, language), console)?;
     let places = arguments.places(&session)?;
     let secrets = places.iter().map(|place| place.folder.clone());
     let judge = session.start_judge(&arguments.host, Policy::Preferred, secrets)?;
@@ -61,6 +67,7 @@ pub fn run(
                 all.filter(|(_, own)| *own == place && !problem.task.is_output_only());
             programs.try_for_each(|(path, _)| session.loader.languages.check_known(path, language))
         })?);
+        tell_of_others(place, console);
         problems.push(problem_summary(&contexts[index].prepared));
     }
     if let Some(path) = &arguments.transcript {
@@ -73,12 +80,15 @@ pub fn run(
         transcript::check(path)?;
     }
 
+    let kept = arguments.scored.keep.as_ref();
+    let kept =
+        kept.map(|folder| Kept::plan(folder, &arguments.solutions, &contexts)).transpose()?;
+
     let graded = grade(arguments, &contexts, console, last_failures)?;
-    let mut exit = match Verdict::overall(graded.iter().map(|graded| graded.result.verdict)) {
-        Verdict::Ac => Exit::Success,
-        Verdict::Je => Exit::JudgeError,
-        _ => Exit::NotAccepted,
-    };
+    let mut exit = Exit::from(Verdict::overall(graded.iter().map(|graded| graded.result.verdict)));
+    if let Some(Err(error)) = kept.map(|kept| kept.write(&graded)) {
+        exit = exit.max(console.pass_over(error)?);
+    }
     if let Some(Err(error)) =
         arguments.transcript.as_ref().map(|path| transcript::save(path, &graded))
     {
@@ -103,12 +113,32 @@ pub fn run(
         context.cancel().check()?;
     }
     console.report_all(BTreeSet::from_iter(contexts.iter().flat_map(|it| it.prepared.warnings())));
+    for notice in
+        BTreeSet::from_iter(contexts.iter().filter_map(|it| unanswered::notice(it.problem())))
+    {
+        console.report(notice);
+        exit = exit.max(Exit::CannotStart);
+    }
     let results = graded.into_iter().map(|graded| graded.result).collect();
     let mut report = final_report(&judge, console, problems, results, Vec::new());
-    console.show(|renderer| renderer.conditions(&report));
+    let comparisons = compare(&report);
+    comparisons.iter().for_each(|it| console.show(|renderer| renderer.compared(it)));
+    if console.detail != Detail::Quiet || !report.partial.is_empty() {
+        console.show(|renderer| renderer.conditions(&report));
+    }
     exit = exit.max(arguments.reports.write(&mut report, console));
-    console.whole_document(&Document { report, shrunk });
+    console.whole_document(&Document { report, shrunk, comparisons });
     Ok(exit)
+}
+
+/// So that a test which was taken for another problem's is not missed.
+fn tell_of_others(place: &ProblemPlace, console: &Console) {
+    let Some(prefix) = &place.prefix else { return };
+    let others = SharedFolder::read(&place.folder).share(prefix).others.join(", ");
+    if !others.is_empty() {
+        console
+            .show(|renderer| renderer.aside(&format!("the tests named for {others} are not run")));
+    }
 }
 
 fn submission(arguments: &Arguments, path: &Path) -> Submission {
@@ -125,19 +155,28 @@ fn grade(
     let effort = if arguments.fail_fast { Effort::UntilFailure } else { Effort::AllTests };
     let stored_results = StoredResults::Ignored;
     let options = SubmitOptions { effort, stored_results, ..SubmitOptions::default() };
-    let start = |(path, context): (&PathBuf, _)| {
-        let (debug, transcripts) = (arguments.debug, arguments.transcript.is_some());
+    let start = |(path, context): (&PathBuf, &Context)| {
+        let (debug, outputs) = (arguments.debug, arguments.scored.keep.is_some());
+        let transcripts =
+            arguments.transcript.is_some() || (outputs && needs_dialogue(context.problem()));
         let (role, first_test) = (Role::Local, last_failures.get(path).cloned());
-        let local = LocalOptions { role, debug, transcripts, first_test, ..Default::default() };
+        let local =
+            LocalOptions { role, debug, transcripts, outputs, first_test, ..Default::default() };
         submit(context, submission(arguments, path), options, local)
     };
     let handles: Vec<_> = arguments.solutions.iter().zip(contexts).map(start).collect();
     let mut all = Vec::new();
-    for (path, handle) in arguments.solutions.iter().zip(handles) {
-        if let Some(Event::FirstTest(test)) = handle.events().nth(1) {
+    for ((path, context), handle) in arguments.solutions.iter().zip(contexts).zip(handles) {
+        let problem = context.problem();
+        if let Some(Event::FirstTest(mut test)) =
+            handle.events().nth(1).filter(|_| console.detail != Detail::Quiet)
+        {
+            let own = problem.tests.iter().find(|it| it.name == test.name);
+            own.into_iter().for_each(|own| unanswered::mark_test(own, &mut test));
             console.show(|renderer| renderer.retried(&test));
         }
-        let graded = handle.wait()?;
+        let mut graded = handle.wait()?;
+        unanswered::mark(problem, &mut graded.result);
         console.show(|renderer| renderer.tested(&graded.result));
         remember(last_failures, path, &graded.result);
         all.push(graded);

@@ -20,6 +20,7 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Exit, Abort> {
     let muted = console.muted();
     let mut last_failures = LastFailures::new();
     let mut exit = Exit::Success;
+    console.clear_screen();
     while exit == Exit::Success && !interrupt.is_cancelled() {
         let watcher = Watcher::new(arguments, &muted);
         let superseded = interrupt.child();
@@ -35,7 +36,8 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Exit, Abort> {
             watching.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
         });
         let Some(changed) = changed else { break };
-        console.tell(|renderer| renderer.next_round(changed.file.as_deref()));
+        let gap = if console.clear_screen() { "" } else { "\n" };
+        console.tell(|renderer| gap.to_owned() + &renderer.next_round(changed.file.as_deref()));
     }
     if interrupt.is_cancelled() {
         console.tell(Renderer::after_ctrl_c);

@@ -84,3 +84,27 @@ test("a round's grades and notes stand beside what the tests gave", async () => 
   assert.deepEqual(await texts(await site.open("round/bob.html"), ".grand"), ["not final: 100 / 100"]);
   assert.match(await (await site.open("round/cy.html")).innerText("tbody"), /<b>On paper<\/b>\s+80 \/ 100/);
 });
+
+test("solutions to a scored problem are compared, with a bar for each test", async () => {
+  site.write("tour/check.py", "import sys\nprint('points', int(open(sys.argv[2]).read()), file=sys.stderr)\nsys.exit(7)");
+  [1, 2, 3, 4].forEach((n) => site.write(`tour/${n}.in`, `${n}\n`));
+  site.write("old.py", "print(20)");
+  site.write("new.py", "print([40, 20, 10][int(input()) - 1])");
+  const options = ["-p", "tour", "--checker", "tour/check.py", "--objective", "max"];
+  site.judge("test", "old.py", "new.py", ...options, "--html", "compared.html");
+  const page = await site.open("compared.html");
+  assert.deepEqual(await texts(page, "[aria-label=totals] tbody tr"), ["old.py 87.50% 80 20 0", "new.py 62.50% 70 17.5 1 2 1 1"]);
+  assert.deepEqual(await texts(page, "[aria-label=tests] tbody tr"), ["4 20 RE 100.00%", "1 20 40 50.00%", "3 20 10 50.00%", "2 20 20 0.00%"]);
+  const bars = await page.$$eval(".rise", (all) => all.map((bar) => `${bar.className}, ${bar.getAttribute("title")}`));
+  assert.deepEqual(bars, [
+    "rise good, 1: 40 against 20",
+    "rise plain, 2: 20 against 20",
+    "rise bad, 3: 10 against 20",
+    "rise bad failed, 4: RE against 20",
+  ]);
+  await page.locator(".rise.failed").click();
+  await page.getByText("IndexError").first().waitFor();
+
+  site.judge("test", "new.py", ...options, "--html", "alone.html");
+  assert.deepEqual(await texts(await site.open("alone.html"), ".signed .level"), ["0", "40"]);
+});

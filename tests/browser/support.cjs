@@ -33,7 +33,7 @@ class Site {
 
   /** @type {(...words: string[]) => void} */
   judge(...words) {
-    const env = { ...process.env, JUDGE_CACHE_DIR: path.join(TARGET, "tmp/cache") };
+    const env = { ...process.env, JUDGE_CACHE_DIR: path.join(TARGET, "tmp/cache"), JUDGE_SETTINGS: "off" };
     const ran = spawnSync(JUDGE, words, { cwd: this.folder, env, stdio: ["ignore", "ignore", "pipe"] });
     assert.ok([0, 1, 3].includes(ran.status ?? -1), `${ran.error ?? ran.stderr}`);
   }

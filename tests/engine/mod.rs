@@ -72,7 +72,7 @@ impl Embedded {
 
     fn request(&self, problem: &str) -> ProblemRequest {
         let place = self.folder.path(problem).into();
-        let source = ProblemSource::Path { id: "sum".into(), place };
+        let source = ProblemSource::Path { id: "sum".into(), place, prefix: None };
         let library_folders = vec![self.folder.path("near"), self.folder.path("far")];
         ProblemRequest {
             source,

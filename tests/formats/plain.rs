@@ -104,5 +104,6 @@ fn one_unnumbered_pair_is_the_last_resort() {
 fn the_tests_of_two_programs_are_not_mixed() {
     let folder = folder_of(&[("a_input0.txt", "a_output0.txt"), ("b_input0.txt", "b_output0.txt")]);
     folder.write("a.py", "").write("b.py", "");
-    folder.judge("test a.py").exits(2).says("holds tests of both a and b");
+    folder.judge("test a.py").says("a_0").never_says("b_0");
+    folder.judge("test a.py -p .").exits(2).says("holds tests of both a and b");
 }

@@ -188,3 +188,28 @@ fn a_written_test_and_its_data_file_are_watched() {
     session.interrupt();
     session.exits(130);
 }
+
+#[test]
+fn a_terminal_is_cleared_and_the_file_that_changed_is_named() {
+    const CLEAR: &str = "\x1b[H\x1b[2J";
+    let folder = Folder::new();
+    folder.write("tests/1.in", "1 2\n").write("tests/1.ans", "3\n").write("a.py", SUM);
+    let mut session =
+        Session::on_a_terminal_through(&["env", "TERM=xterm"], &folder, "test a.py --watch");
+    session.expect("Ctrl-C ends");
+    // The first of these is an error, under which no other file is read.
+    for (name, outcome) in [
+        ("2.ans", "looks like part of a test"),
+        ("2.in", "2/2"),
+        ("3.in", "no answer"),
+        ("3.out", "3/3"),
+    ] {
+        folder.write(format!("tests/{name}"), "5\n");
+        session.expect(CLEAR);
+        assert_eq!(session.expect(" changed"), format!("── tests/{name}"));
+        session.expect(outcome);
+        session.expect("Ctrl-C ends");
+    }
+    session.send("\x03");
+    session.exits(130);
+}

@@ -249,6 +249,7 @@ impl Site {
         ]);
         command
             .current_dir(self.path("work"))
+            .env("JUDGE_SETTINGS", "off")
             .stdin(Stdio::null())
             .stdout(Stdio::piped())
             .stderr(Stdio::piped());

@@ -88,6 +88,7 @@ impl Folder {
         command.current_dir(self.path("")).stdin(Stdio::null());
         command
             .env("JUDGE_CACHE_DIR", &self.cache)
+            .env("JUDGE_SETTINGS", "off")
             .env("PATH", search_path())
             .env_remove("CLICOLOR_FORCE")
             .env_remove("COLUMNS");

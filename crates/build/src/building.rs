@@ -199,7 +199,8 @@ impl Toolchain<'_> {
         match shared.passed_self_tests.get(key, cancel, |()| is_certain, test) {
             Err(BuildError::Rejected { message, .. }) => {
                 // A user's command may be strict on purpose, so it is only at fault if the source makes no difference.
-                let is_broken = self.language.stock_compile || message == refusal;
+                let is_ours = self.language.stock_compile && !self.language.has_added_flags;
+                let is_broken = is_ours || message == refusal;
                 if is_broken { Err(self.broken(&message)) } else { Ok(()) }
             }
             tested => tested,

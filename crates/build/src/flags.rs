@@ -59,6 +59,8 @@ impl Toolchain<'_> {
             let refusal = match linking.probe(&link.test) {
                 Ok(()) => String::new(),
                 Err(BuildError::Rejected { message, .. }) => message,
+                // No program links so, as with a sanitizer among a user's flags. The plain build tells if that fails too.
+                Err(BuildError::Unusable(_)) => return Ok(false),
                 Err(other) => return Err(other),
             };
             // Without the entry, the next judge merely tries again.

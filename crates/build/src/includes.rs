@@ -25,7 +25,7 @@ struct Found {
 pub fn add_included(
     draft: &mut Draft,
     folder: &Path,
-    include_folders: &[&PathBuf],
+    (include_folders, module_folders): (&[&PathBuf], &[PathBuf]),
     reader: &mut SourceReader,
 ) -> Result<(), BuildError> {
     let Some(family) = draft.language.family else { return Ok(()) };
@@ -58,6 +58,12 @@ pub fn add_included(
                 matches!(place, Place::IncludeFolders | Place::BesideFileOrIncludeFolders);
             let folders = include_folders.iter().filter(|_| searches);
             let further = folders.map(|folder| in_include_folder(folder.join(&wanted)));
+            // A module is put beside the entry, where Python looks.
+            let is_module = family == Family::Python && place == Place::BesideEntry;
+            let modules = module_folders.iter().filter(|_| is_module);
+            let modules =
+                modules.map(|folder| Found { path: folder.join(&wanted), ..beside(&entry) });
+            let further = further.chain(modules);
             let usable = |found: &Found| wanted.is_relative() && may_include(found, family);
             let mut candidates = nearby.into_iter().chain(further).peekable();
             while let Some(missed) = candidates.next_if(|found| !usable(found)) {

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use judge_files::{Blob, is_clutter};
 use judge_model::{Building, Diagnostic, LanguageEntry, nearest};
 
+use crate::added_flags::FlagError;
 use crate::catalog::{BuiltIn, Catalog, Family, Traits};
 use crate::environment::is_executable;
 use crate::template::{Template, TemplateError};
@@ -42,6 +43,8 @@ enum EntryError {
     RelativePath(PathBuf),
     #[error("`time_multiplier` must be between 0.01 and 100")]
     Multiplier,
+    #[error(transparent)]
+    Flags(#[from] FlagError),
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -69,6 +72,8 @@ pub struct Language {
     pub compile: Option<Template>,
     /// Whether `compile` is ours. A user's command is run exactly as written.
     pub stock_compile: bool,
+    /// A user has added flags to `compile`.
+    pub has_added_flags: bool,
     pub needs: Vec<String>,
     pub run: Template,
     /// Whether `run` has the words of ours.
@@ -185,6 +190,8 @@ impl Language {
                 (self.family, self.traits) = (Some(*family), traits.clone());
             }
         }
+        self.check_flags(&entry.flags.0)?;
+        self.add_flags(&entry.flags.0);
         Ok(())
     }
 }

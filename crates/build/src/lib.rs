@@ -3,6 +3,7 @@
 //! [`gather`] reads the sources, and [`Builder::build`] compiles them in the sandbox, once.
 //! It knows nothing of tests or verdicts on output.
 
+mod added_flags;
 mod blame;
 mod builder;
 mod building;
@@ -55,6 +56,7 @@ mod warm;
 mod warnings;
 mod watched;
 
+pub use added_flags::check_symbol;
 pub use blame::{GraderBuild, REACHED};
 pub use builder::Builder;
 pub use catalog::Family;

@@ -123,6 +123,15 @@ impl Program {
             spec.environment.extend(variables.map(|(name, value)| (name.into(), value.into())));
             // Small enough that endless recursion overflows it, and is reported, before the memory limit ends the run.
             spec.stack = Some(ByteSize(limits.memory.0 / 2).min(LARGEST_STACK));
+        } else if self
+            .language
+            .compile
+            .iter()
+            .flat_map(|it| it.words())
+            .any(|it| it.starts_with("-fsanitize="))
+        {
+            // The search for leaks needs ptrace.
+            spec.environment.push(("ASAN_OPTIONS".into(), "detect_leaks=0".into()));
         }
         spec
     }

@@ -17,8 +17,8 @@ use crate::layout::{BINARY, Draft, entry_point, stem};
 use crate::lexer::{dotted, tokens};
 use crate::tree::{self, FileTree, SourceReader};
 use crate::{
-    BuildError, BuildRequest, Builder, Role, Selection, Source, data, executable, graders, harness,
-    options, overlay, packages, rules, scripted, watched,
+    BuildError, BuildRequest, Builder, Role, Selection, Source, added_flags, data, executable,
+    graders, harness, options, overlay, packages, rules, scripted, watched,
 };
 
 /// How much of one program's text a report holds.
@@ -296,7 +296,9 @@ impl Gathering<'_> {
             let of_problem =
                 building.include_folders.iter().filter(|_| request.role != Role::Local);
             let include_folders = of_problem.map(|it| &it.path).chain(&building.library_folders);
-            add_included(&mut draft, folder, &Vec::from_iter(include_folders), reader)?;
+            let folders =
+                (&Vec::from_iter(include_folders)[..], &building.local.module_folders[..]);
+            add_included(&mut draft, folder, folders, reader)?;
             own = draft.files.clone();
             own.retain(|name, _| !name.starts_with(INCLUDE_FOLDER) && !name.ends_with("testlib.h"));
             if request.role == Role::Tool {
@@ -320,6 +322,9 @@ impl Gathering<'_> {
             if building.defines_eval {
                 rules::define_eval(&mut draft);
             }
+        }
+        if request.role == Role::Local {
+            added_flags::add_local(&mut draft, &building.local);
         }
         let is_driven = request.has_overlay() && overlay::apply(&mut draft, request.rules)?;
         if !draft.starts_in_its_folder() {

@@ -86,6 +86,24 @@ impl Template {
         self.0.extend_from_slice(arguments);
     }
 
+    /// Before the first source, or at the end.
+    pub fn insert(&mut self, arguments: &[String], before_sources: bool) {
+        let first = self.0.iter().position(|word| word == "{sources}" || word == "{main}");
+        let at = first.filter(|_| before_sources).unwrap_or(self.0.len());
+        self.0.splice(at..at, arguments.iter().cloned());
+    }
+
+    /// Right after the program's name.
+    pub fn prepend(&mut self, argument: String) {
+        self.0.insert(1, argument);
+    }
+
+    pub fn remove_with_value(&mut self, flag: &str) {
+        if let Some(at) = self.0.windows(2).position(|pair| pair[0] == flag) {
+            self.0.drain(at..at + 2);
+        }
+    }
+
     pub fn remove(&mut self, arguments: &[String]) {
         self.0.retain(|word| !arguments.contains(word));
     }
@@ -119,6 +137,10 @@ pub fn fill_word(word: &str, value: impl Fn(&str) -> Option<OsString>) -> OsStri
         filled.push(name.and_then(&value).unwrap_or_default());
     }
     filled
+}
+
+pub fn has_placeholder(word: &str) -> bool {
+    pieces(word).any(|(_, name)| name.is_some())
 }
 
 /// The value of a size placeholder under a memory limit.

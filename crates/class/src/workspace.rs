@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use judge_engine::{Defaults, Overrides, ProblemRequest, ProblemSource};
 use judge_files::{entries, resolved};
 use judge_formats::archive::is_archive;
+use judge_formats::shared_folder::{SharedFolder, can_name_problem, holds_tests};
 use judge_formats::{is_declared_problem, is_package_file, member_ids};
 use judge_model::{Diagnostic, decode, nearest};
 
@@ -30,6 +31,8 @@ pub struct ProblemPlace {
     pub id: String,
     /// Or the archive or other file that holds the whole problem, and perhaps others.
     pub folder: PathBuf,
+    /// What the names of its tests start with, where it shares a plain folder with others.
+    pub prefix: Option<String>,
 }
 
 impl ProblemPlace {
@@ -39,7 +42,8 @@ impl ProblemPlace {
     }
 
     pub fn source(&self) -> ProblemSource {
-        ProblemSource::Path { id: self.id.clone(), place: (&self.folder).into() }
+        let Self { id, folder, prefix } = self.clone();
+        ProblemSource::Path { id, place: folder.into(), prefix }
     }
 
     fn current_folder() -> Self {
@@ -49,13 +53,41 @@ impl ProblemPlace {
     /// A file may hold several.
     fn all_at(path: &Path) -> Vec<Self> {
         let ids = if path.is_file() { member_ids(path) } else { Vec::new() };
-        let places: Vec<_> = ids.into_iter().map(|id| Self { id, folder: path.into() }).collect();
+        let places: Vec<_> = ids.into_iter().map(|id| Self { id, ..Self::at(path) }).collect();
         if places.is_empty() { vec![Self::at(path)] } else { places }
     }
 
     fn at(folder: &Path) -> Self {
         let named = if folder.file_name().is_some() { folder.to_owned() } else { resolved(folder) };
-        Self { id: bare_name(&named), folder: folder.to_owned() }
+        Self { id: bare_name(&named), folder: folder.to_owned(), prefix: None }
+    }
+
+    fn sharing(folder: &Path, prefix: String) -> Self {
+        Self { id: prefix.clone(), folder: folder.to_owned(), prefix: Some(prefix) }
+    }
+
+    /// For a solution that is in no problem: a plain folder of its name, else its part of the current folder
+    /// or, if that has no tests, of its own.
+    fn plain_for(solution: &Path) -> Self {
+        let (stem, beside) = (bare_name(solution), solution.parent().unwrap_or(Path::new("")));
+        let is_namesake = |folder: &PathBuf| {
+            name_of(folder).to_lowercase() == stem.to_lowercase()
+                && folder != solution
+                && holds_tests(folder)
+        };
+        let mut folders = entries(beside).unwrap_or_default();
+        folders.sort_by_key(|folder| name_of(folder) != stem);
+        if can_name_problem(&stem)
+            && let Some(namesake) =
+                folders.iter().filter(|it| it.is_dir()).find(|it| is_namesake(it))
+        {
+            return Self::at(namesake);
+        }
+        let here = Path::new("");
+        let folder =
+            if beside != here && !holds_tests(here) && holds_tests(beside) { beside } else { here };
+        let prefix = SharedFolder::read(folder).prefix_for(&stem);
+        prefix.map_or_else(|| Self::at(folder), |prefix| Self::sharing(folder, prefix))
     }
 }
 
@@ -109,7 +141,12 @@ impl Workspace {
 
     /// The one that was named, else the solution's own.
     pub fn chosen_problem(&self, name: Option<&Path>, solution: &Path) -> Result<ProblemPlace> {
-        name.map_or_else(|| Ok(self.problem_for(solution)), |name| self.problem_named(name))
+        let Some(name) = name else { return Ok(self.problem_for(solution)) };
+        self.problem_named(name).or_else(|error| {
+            let (here, prefix) = (Path::new(""), name.to_string_lossy());
+            let is_shared = !is_declared_problem(here) && SharedFolder::read(here).knows(&prefix);
+            if is_shared { Ok(ProblemPlace::sharing(here, prefix.into())) } else { Err(error) }
+        })
     }
 
     /// By id, whatever its letter case, or by path.
@@ -128,7 +165,7 @@ impl Workspace {
         if let Some(file) =
             name.parent().filter(|it| it.is_file() && (is_package_file(it) || is_archive(it)))
         {
-            let place = ProblemPlace { id: name_of(name), folder: file.into() };
+            let place = ProblemPlace { id: name_of(name), ..ProblemPlace::at(file) };
             if !is_package_file(file) || ProblemPlace::all_at(file).contains(&place) {
                 return Ok(place);
             }
@@ -143,7 +180,7 @@ impl Workspace {
     }
 
     /// The problem named like the solution or its folder, else the one that holds the solution or the
-    /// current folder, else one of its name beside it, else the current folder itself.
+    /// current folder, else one of its name beside it, else a plain folder.
     fn problem_for(&self, solution: &Path) -> ProblemPlace {
         let absolute = std::path::absolute(solution).unwrap_or_default();
         let holders = solution.ancestors().skip(1).filter(|folder| folder.file_name().is_some());
@@ -153,7 +190,11 @@ impl Workspace {
         let holding = || self.innermost_problem(holders);
         let namesake = solution.with_extension("");
         let beside = || is_declared_problem(&namesake).then(|| ProblemPlace::at(&namesake));
-        named.cloned().or_else(holding).or_else(beside).unwrap_or_else(ProblemPlace::current_folder)
+        named
+            .cloned()
+            .or_else(holding)
+            .or_else(beside)
+            .unwrap_or_else(|| ProblemPlace::plain_for(solution))
     }
 
     fn innermost_problem(&self, folders: impl Iterator<Item = PathBuf>) -> Option<ProblemPlace> {
@@ -187,7 +228,7 @@ fn can_be_problem(path: &Path) -> bool {
 
 fn refuse_namesakes(problems: &[ProblemPlace]) -> Result<()> {
     let mut seen = HashMap::new();
-    for ProblemPlace { id, folder } in problems {
+    for ProblemPlace { id, folder, .. } in problems {
         if let Some(other) = seen.insert(id, folder) {
             let message =
                 format!("and {} are both the problem `{id}`; move or rename one", other.display());

@@ -33,6 +33,9 @@ pub struct Graded {
     /// By test, one for each pass, if they were asked for.
     #[serde(skip)]
     pub transcripts: Vec<Vec<Blob>>,
+    /// By test, what was judged, if that was asked for.
+    #[serde(skip)]
+    pub outputs: Vec<Option<Blob>>,
 }
 
 impl From<SubmissionResult> for Graded {

@@ -27,6 +27,8 @@ pub struct LocalOptions {
     pub debug: bool,
     /// Keep all of every interaction.
     pub transcripts: bool,
+    /// Keep every output that is judged.
+    pub outputs: bool,
     /// The name of a test to run ahead of its turn. That changes no result.
     pub first_test: Option<String>,
     /// Scales the time limit.
@@ -113,6 +115,7 @@ fn start(
             None => options.stored_results,
         },
         unchecked,
+        keeps_outputs: local.outputs,
         earlier_runs: earlier_runs.map(|run| (run.name.clone(), run)).collect(),
         // As many as a report shows in full.
         dialogues: match (local.time_factor, local.role) {

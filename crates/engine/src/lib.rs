@@ -43,6 +43,7 @@ mod test_run;
 mod time_limit;
 mod totals;
 mod trial;
+pub mod unanswered;
 mod unit_tests;
 mod validators;
 

@@ -8,10 +8,11 @@ use judge_cache::Cache;
 use judge_files::{Blob, Digest, Key};
 use judge_formats::{MAX_TESTS, PROBLEM_FILE, Terms};
 use judge_model::{
-    Cancelled, Diagnostic, NamedPath, PYTHON_2, Problem, StatedLimits, Test, UnitCase, counted,
+    Cancelled, Diagnostic, NamedPath, PYTHON_2, Problem, StatedLimits, Test, UnitCase,
 };
 use serde::{Deserialize, Serialize};
 
+use crate::unanswered::{is_run_anyway, lack_of_answers};
 use crate::{Overrides, Trial};
 
 #[derive(Clone, Debug)]
@@ -24,8 +25,8 @@ pub struct ProblemRequest {
 
 #[derive(Clone, Debug)]
 pub enum ProblemSource {
-    /// A folder, or the archive or other file that holds the whole problem.
-    Path { id: String, place: NamedPath },
+    /// A folder, or the archive or other file that holds the whole problem. `prefix` is as in [`Terms`].
+    Path { id: String, place: NamedPath, prefix: Option<String> },
     /// Each input with its answer. They are named 1, 2 and so on.
     Tests(Vec<[Blob; 2]>),
 }
@@ -113,9 +114,9 @@ impl Loader {
         warnings: &mut Vec<Diagnostic>,
     ) -> Result<Problem, Diagnostic> {
         let mut problem = match &request.source {
-            ProblemSource::Path { id, place } => {
+            ProblemSource::Path { id, place, prefix } => {
                 let home = self.languages.environment.home.as_deref();
-                let terms = Terms { id, cases, home };
+                let terms = Terms { id, prefix: prefix.as_deref(), cases, home };
                 let problem = judge_formats::load_on(terms, place, &self.cache, warnings)?;
                 Problem { id: id.clone(), ..problem }
             }
@@ -188,23 +189,10 @@ pub fn require_answered_tests(problem: &Problem) -> Result<(), Diagnostic> {
         );
         return Err(Diagnostic::error(message).in_file(folder.join(first)));
     }
-    let mut unanswered = problem.tests.iter().filter(|test| test.answer.is_none());
-    let Some(test) = unanswered.next().filter(|_| problem.lacks_references()) else {
-        return Ok(());
-    };
-    let others = match unanswered.count() {
-        0 => String::new(),
-        1 => " (nor has 1 other input)".to_owned(),
-        count => format!(" (nor have {})", counted(count, "other input")),
-    };
-    let (what, fix) = match test.written.input {
-        Some(_) => (format!("the test {} has", test.name), "give it an `output`"),
-        None => ("has".into(), "add a .ans or .out file beside it"),
-    };
-    let message = format!(
-        "{what} no answer{others}: {fix}, or name a reference in problem.toml or with --reference"
-    );
-    Err(problem.placed(Diagnostic::error(message).in_file(&test.input.name)))
+    let is_unanswered = |test: &&Test| test.answer.is_none() && !is_run_anyway(test);
+    let unanswered =
+        problem.tests.iter().filter(is_unanswered).filter(|_| problem.lacks_references());
+    lack_of_answers(problem, unanswered).map_or(Ok(()), Err)
 }
 
 /// To end a message that says that the problem has no tests.

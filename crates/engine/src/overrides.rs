@@ -106,6 +106,8 @@ impl Overrides {
         }
         if let Some(check) = self.check(problem.task.check(), warnings)? {
             replace_check(problem, check, warnings)?;
+            let rescored = problem.objective.map_or(Ok(()), |it| problem.score_by(it));
+            rescored.map_err(|cause| Diagnostic::error(format!("`{}`: {cause}", problem.id)))?;
         }
         self.trial.iter().try_for_each(|it| it.apply(problem))?;
         self.choose_tests(problem)

@@ -8,7 +8,6 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use judge_build::{BuildError, Sources};
-use judge_files::Blob;
 use judge_model::{
     Cancelled, JuryRole, Progress, SubmissionResult, Test, TestResult, Verdict, decode,
     milliseconds,
@@ -32,6 +31,7 @@ pub struct Plan {
     pub stored_results: StoredResults,
     /// The solution's, if their syntax check is still owed.
     pub unchecked: Option<Arc<Sources>>,
+    pub keeps_outputs: bool,
     /// By test.
     pub earlier_runs: HashMap<String, TestResult>,
     /// For how many failures the end of the dialogue is wanted.
@@ -84,7 +84,8 @@ impl SubmissionRun {
 
     pub fn begin(self: Arc<Self>, first_test: Option<&str>) {
         if let Solution::Program(program) = &self.solution {
-            match shared_calls::run(&self.tests, program, self.plan.run.limits) {
+            let shared = || shared_calls::run(&self.tests, program, self.plan.run.limits);
+            match (!self.plan.keeps_outputs).then(shared).flatten() {
                 Some(all) => {
                     self.state.lock().early.extend(all.into_iter().map(TestRun::from).enumerate());
                 }
@@ -168,7 +169,11 @@ impl SubmissionRun {
             Some(known) => {
                 Ok(TestResult { name: test.name.clone(), sample: test.sample, ..known }.into())
             }
-            None => self.run_test(&self.tests, test, self.plan.run).map(|run| with_hint(run, test)),
+            None => self.run_test(&self.tests, test, self.plan.run).map(|mut run| {
+                let wanted = run.output.take().filter(|_| self.plan.keeps_outputs);
+                run.output = wanted.map(|output| self.job.snapshot().keep(output));
+                with_hint(run, test)
+            }),
         }
     }
 
@@ -214,9 +219,10 @@ impl SubmissionRun {
         &self,
         mut result: SubmissionResult,
         runs: Vec<TestRun>,
-    ) -> Result<(SubmissionResult, Vec<Vec<Blob>>), Cancelled> {
+    ) -> Result<Graded, Cancelled> {
         let (context, transcripts) =
             (&self.job, runs.iter().map(|run| run.transcripts.clone()).collect());
+        let outputs = runs.iter().map(|run| run.output.clone()).collect();
         result.tests = runs.into_iter().map(|run| run.result).collect();
         result.stopped_early =
             Some(ScoreSkipping::stopped_early(&context.snapshot().scheme, &result.tests));
@@ -252,7 +258,7 @@ impl SubmissionRun {
             run().map_err(|fault| ScoreError::ScorerFailed(words(fault).trim_end().into()))
         });
         context.cancel().check()?;
-        Ok((with_score(result, score), transcripts))
+        Ok(Graded { transcripts, outputs, ..with_score(result, score).into() })
     }
 
     /// Adds the end of the dialogue to a failed interactive test, by running it again through a relay.
@@ -297,22 +303,17 @@ pub fn report_unbuilt(
     context.observe(Progress::Advanced(context.problem().tests.len()));
     let result = SubmissionResult { time_limit_ms: None, memory_limit_bytes: None, ..result };
     let unbuilt = unbuilt(result, error, &context.snapshot().scheme);
-    report(context, reporter, unbuilt.map(|result| (result, Vec::new())));
+    report(context, reporter, unbuilt.map(Into::into));
 }
 
-/// Ends the job with its result and transcripts. One that was cancelled ends when its last step has.
-fn report(
-    context: &Context,
-    reporter: &Reporter,
-    end: Result<(SubmissionResult, Vec<Vec<Blob>>), Cancelled>,
-) {
-    let (Ok((result, transcripts)), sandbox) = (end, &context.builder.sandbox) else { return };
-    tracing::debug!(job = context.ticket.job(), verdict = %result.verdict, "graded");
+/// Ends the job with its result. One that was cancelled ends when its last step has.
+fn report(context: &Context, reporter: &Reporter, end: Result<Graded, Cancelled>) {
+    let (Ok(graded), sandbox) = (end, &context.builder.sandbox) else { return };
+    tracing::debug!(job = context.ticket.job(), verdict = %graded.result.verdict, "graded");
     reporter.end(Ok(Graded {
-        result,
         host: Some((sandbox.isolation(), sandbox.accounting())),
         time_limit_ms: Some(milliseconds(context.prepared.limits().cpu)),
         warnings: context.prepared.warnings(),
-        transcripts,
+        ..graded
     }));
 }

@@ -136,7 +136,7 @@ fn input_and_answer(context: &Context, test: &Test) -> Result<[Blob; 2], Fault> 
             }
             answer
         }
-        (_, None) if !context.problem().task.takes_answers() => Blob::default(),
+        (_, None) if !context.problem().takes_answers() => Blob::default(),
         (_, Some(file)) if context.problem().references.is_empty() => {
             let message =
                 format!("{file} is stale: its input has changed since `judge gen` wrote it");

@@ -33,6 +33,8 @@ pub struct TestRun {
     pub result: TestResult,
     /// One for each pass, if [`Recording::Everything`] was asked for.
     pub transcripts: Vec<Blob>,
+    /// What was judged, if the run got that far. Of several passes, the last.
+    pub output: Option<Blob>,
     /// By a SIGKILL that was not sent for a limit, as when the host is short of memory.
     pub was_killed: bool,
     /// The kind of a JE's cause.
@@ -153,6 +155,7 @@ fn run_passes(
                 (execution.end, execution.dialogue)
             }
         };
+        run.output = if let End::Output(output) = &end { Some(output.clone()) } else { None };
         let mut assessment = match end {
             End::Output(output) => match (solution, assess(context, &shown, &output)?) {
                 (Solution::Program(program), whole) => {
@@ -243,7 +246,11 @@ fn note(program: &Program, execution: &mut Execution, run: &mut TestRun) {
 }
 
 fn note_output(context: &Context, execution: &Execution, setup: &Setup, result: &mut TestResult) {
-    let stdout = execution.stdout.as_ref().and_then(|it| printed(it, setup.reported_output));
+    let stdout = match (&execution.end, &context.problem().task.files().output) {
+        (End::Output(file), Some(_)) if setup.reported_output.is_some() => Some(file),
+        _ => execution.stdout.as_ref(),
+    };
+    let stdout = stdout.and_then(|it| printed(it, setup.reported_output));
     result.stdout_clipped = stdout.as_ref().is_some_and(|it| it.clipped);
     result.stdout = stdout.map(|it| it.text);
     if let (End::Output(value), Some(_), Some(_)) =

@@ -34,6 +34,7 @@ pub fn stated_summary(id: &str, problem: Option<&Problem>) -> ProblemSummary {
 /// What is known of a submission before it is read.
 pub fn blank_result(problem: &Problem) -> SubmissionResult {
     SubmissionResult {
+        objective: problem.objective,
         jury_files: Some(Vec::new()),
         tests_left_out: problem.tests_left_out,
         stopped_early: Some(false),

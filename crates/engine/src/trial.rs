@@ -37,7 +37,7 @@ impl Trial {
             Self::Samples => return Err(Diagnostic::error("it has no samples")),
             Self::Input(text) if Self::takes_input(problem) => {
                 problem.tests = vec![own_test(text, problem)];
-                problem.scoring = Scoring::default();
+                (problem.scoring, problem.objective) = (Scoring::default(), None);
             }
             Self::Input(_) => return Err(Diagnostic::error("it takes no input of one's own")),
         }

@@ -223,7 +223,7 @@ fn of_tree(export: Export, tree: &Tree, can_be_partial: bool) -> Result<Vec<Subt
             | Worth::Open { accepted, .. }
             | Worth::UpTo(accepted) => Some(accepted),
             Worth::Nothing | Worth::PassFail | Worth::Given => Some(0.0),
-            Worth::Unbounded => None,
+            Worth::Unbounded | Worth::Signed => None,
         };
         let (points, share) = match (rules.score, worth) {
             _ if tests.is_empty() => continue,

@@ -31,7 +31,7 @@ pub fn write_file(path: &Path, replace: Replace, contents: impl Read) -> Result<
 /// Finds out before long work, rather than after it, that its result would have nowhere to go.
 pub fn check_writable(path: &Path, replace: Replace) -> Result<(), Diagnostic> {
     let check = || {
-        let (real, _) = admit(path, replace)?;
+        let real = std::path::absolute(admit(path, replace)?.0)?;
         // The nearest folder that exists is tried, so that none is made for a command that then does not start.
         let existing = real.ancestors().skip(1).find(|folder| folder.exists()).unwrap_or(&real);
         for name in real.strip_prefix(existing).unwrap_or(&real) {

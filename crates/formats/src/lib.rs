@@ -22,6 +22,7 @@ mod polygon;
 mod python_2;
 pub mod record;
 mod result;
+pub mod shared_folder;
 pub mod statement;
 mod unnamed;
 mod unused;
@@ -35,5 +36,5 @@ pub use load::{
 };
 pub use members::member_ids;
 pub use native::{Document, TestMatcher, example, seed_of, settings_entry, test_matcher};
-pub use pairs::PROBLEM_FILE;
+pub use pairs::{KEPT_LIST, PROBLEM_FILE};
 use result::Result;

@@ -40,6 +40,8 @@ pub fn load(source: &NamedPath, cache: &Cache, warnings: &mut Vec<Diagnostic>) -
 pub struct Terms<'a> {
     /// Chooses among the problems of a file that holds several.
     pub id: &'a str,
+    /// Chooses among the problems that [share a plain folder](crate::shared_folder).
+    pub prefix: Option<&'a str>,
     /// Only a framework can list those of unit tests. Without them, each test file stands for its own.
     pub cases: Option<&'a [UnitCase]>,
     /// It is no contest's repository, whatever it holds.
@@ -69,7 +71,7 @@ pub fn load_on(
 fn load_at(
     path: &Path,
     name_of: &dyn Fn(&Path) -> PathBuf,
-    Terms { id, cases, home }: Terms,
+    Terms { id, prefix, cases, home }: Terms,
     cache: &Cache,
     warnings: &mut Vec<Diagnostic>,
 ) -> Result<Problem> {
@@ -110,8 +112,10 @@ fn load_at(
         None if root.is_file() => {
             return Err(Diagnostic::error("is not a problem in FPS XML").in_file(root));
         }
-        None if is_archive => package.problem = native::load(&named, cases, package.warnings)?,
-        None => return native::load(&named, cases, package.warnings),
+        None if is_archive => {
+            package.problem = native::load(&named, None, cases, package.warnings)?
+        }
+        None => return native::load(&named, prefix, cases, package.warnings),
     }
     package.finish()
 }

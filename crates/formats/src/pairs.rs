@@ -10,12 +10,15 @@ use crate::Result;
 use crate::bounds::MAX_TESTS;
 use crate::namings::{self, Naming, Role};
 use crate::native::INVALID_FOLDERS;
+use crate::shared_folder::Share;
 
 pub use judge_model::PROBLEM_FILE;
 
 /// In the order in which they are tried. The empty name is the problem's folder itself.
 pub const OWN_PLACES: [&str; 3] = ["tests", "test", ""];
 pub const DATA: &str = "data";
+/// Lists what `judge test --keep` wrote into its folder, in which no test is looked for.
+pub const KEPT_LIST: &str = ".judge-kept";
 
 /// A folder in which tests are looked for.
 #[derive(Clone)]
@@ -59,16 +62,16 @@ impl Place {
     }
 
     /// The first of our own places that has an input. Generated tests count as inputs in the first.
-    pub fn usual(folder: &Path, has_generated: bool) -> Result<Self> {
+    pub fn usual(folder: &Path, has_generated: bool, share: &Share) -> Result<Self> {
         let is_input =
             |file: &PathBuf| matches!(namings::read(namings::own, file), Some((_, Role::Input)));
         for name in OWN_PLACES {
-            let place = Self::list(folder, name)?;
+            let place = share.of(Self::list(folder, name)?);
             if has_generated || place.files.iter().any(is_input) {
                 return Ok(place);
             }
         }
-        Self::list(folder, OWN_PLACES[0])
+        Ok(share.of(Self::list(folder, OWN_PLACES[0])?))
     }
 
     pub fn pairs(&self, naming: Naming) -> Pairs {
@@ -123,7 +126,9 @@ fn near_the_top(folder: &Path) -> Result<Vec<PathBuf>> {
     for name in &folders {
         let text = name.to_string_lossy();
         let is_group = namings::is_group(&text) && !OWN_PLACES.contains(&&*text);
-        if is_group || (has_inputs && side(name).is_some()) {
+        if (is_group || (has_inputs && side(name).is_some()))
+            && !folder.join(name).join(KEPT_LIST).exists()
+        {
             files.extend(all_files(&folder.join(name))?.iter().map(|inner| name.join(inner)));
         }
     }

@@ -8,6 +8,7 @@ use judge_model::{Diagnostic, NamedPath, Problem};
 
 use crate::namings::{self, Naming};
 use crate::pairs::{DATA, Files, OWN_PLACES, PROBLEM_FILE, Pairs, Place};
+use crate::shared_folder::SharedFolder;
 use crate::{Result, unused};
 
 /// The tests that one naming finds in one place.
@@ -40,13 +41,15 @@ pub fn find(
         let message = format!("is not read: call it {PROBLEM_FILE}");
         warnings.push(Diagnostic::warning(message).in_file(path));
     }
-    let usual = Place::usual(folder, false)?;
+    let share = problem.test_prefix.as_ref().map(|it| SharedFolder::read(folder).share(it));
+    let share = share.unwrap_or_default();
+    let usual = Place::usual(folder, false, &share)?;
     let (own, places) = (Layout::own(&usual), &mut Vec::new());
     let chosen = if own.is_complete() && own.kind() == Kind::Plain {
         own
     } else {
         for name in OWN_PLACES.into_iter().chain([DATA]) {
-            places.push(Place::list(folder, name)?);
+            places.push(share.of(Place::list(folder, name)?));
         }
         let mut layouts = vec![own, Layout::own(&places[OWN_PLACES.len()])];
         for place in places.iter() {
@@ -59,7 +62,9 @@ pub fn find(
         }
         chosen
     };
-    chosen.refuse_several_programs()?;
+    if problem.test_prefix.is_none() {
+        chosen.refuse_several_programs()?;
+    }
     let is_single = chosen.kind() == Kind::Single;
     let (tests, lone_answers) = chosen.pairs.split()?;
     let answer = tests.first().and_then(|test| test.answer.as_ref());
@@ -68,7 +73,7 @@ pub fn find(
         warnings.push(Diagnostic::warning(message).in_file(&answer.path));
     }
     (problem.tests, problem.is_imported) = (tests, !chosen.is_own);
-    unused::find(named, chosen.place, lone_answers, problem, warnings);
+    unused::find(named, (chosen.place, &share), lone_answers, problem, warnings);
     Ok(())
 }
 

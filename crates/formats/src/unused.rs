@@ -10,7 +10,8 @@ use crate::languages::family_of;
 use crate::load::is_declared_problem;
 use crate::namings::{self, Role};
 use crate::native::INVALID_FOLDERS;
-use crate::pairs::{DATA, OWN_PLACES, PROBLEM_FILE, Place};
+use crate::pairs::{DATA, KEPT_LIST, OWN_PLACES, PROBLEM_FILE, Place};
+use crate::shared_folder::Share;
 
 /// The search is bounded, since the folder may be someone's home.
 const MOST_FOLDERS: usize = 256;
@@ -27,13 +28,14 @@ pub struct Survey {
 }
 
 impl Survey {
-    /// Passes over other problems, and over the folder `known`.
+    /// Passes over other problems, kept outputs and the folder `known`.
     pub fn of(folder: &Path, known: &str) -> Self {
         let (mut survey, mut waiting) = (Self::default(), VecDeque::from([PathBuf::new()]));
         let mut room = MOST_ENTRIES;
         while let Some(inner) = waiting.pop_front().filter(|_| survey.folders.len() < MOST_FOLDERS)
         {
-            if !survey.folders.is_empty() && is_declared_problem(&folder.join(&inner)) {
+            let is_apart = |it: PathBuf| is_declared_problem(&it) || it.join(KEPT_LIST).exists();
+            if !survey.folders.is_empty() && is_apart(folder.join(&inner)) {
                 continue;
             }
             let listed = folder.join(&inner).join(".").read_dir().into_iter().flatten().flatten();
@@ -71,7 +73,7 @@ pub fn is_working_folder(folder: &NamedPath) -> bool {
 /// `chosen` is where the tests lie, and `lone_answers` are those in it that have no input.
 pub fn find(
     named: &NamedPath,
-    chosen: &Place,
+    (chosen, share): (&Place, &Share),
     lone_answers: Vec<PathBuf>,
     problem: &mut Problem,
     warnings: &mut Vec<Diagnostic>,
@@ -79,7 +81,7 @@ pub fn find(
     let folder = &named.path;
     let mut files = Survey::of(folder, chosen.name).files;
     files.extend(chosen.files.iter().map(|file| Path::new(chosen.name).join(file)));
-    let everything = Place { name: "", path: folder.clone(), files };
+    let everything = share.of(Place { name: "", path: folder.clone(), files });
 
     let mut used =
         HashSet::<PathBuf>::from_iter(problem.files().into_iter().map(|(_, it)| it.path.clone()));

@@ -48,6 +48,18 @@ pub struct Building {
     /// For the jury's programs that may also read the files of the whole problem.
     pub task_data: BTreeMap<PathBuf, TaskData>,
     pub confinement: Confinement,
+    pub local: LocalBuilding,
+}
+
+/// What a contestant adds for their own runs. No problem, job or workspace can state it.
+#[derive(Clone, Debug, Default)]
+pub struct LocalBuilding {
+    /// `NAME` or `NAME=VALUE`, for a local solution.
+    pub defines: Vec<String>,
+    /// By a language's name, for a local solution's compiler.
+    pub flags: BTreeMap<String, Vec<String>>,
+    /// Those of the library folders that are also searched for Python's modules.
+    pub module_folders: Vec<PathBuf>,
 }
 
 /// Another judge's package comes from a stranger, so its links and includes are not trusted.

@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use crate::{
-    Building, Call, Check, Expectation, Invocation, Limits, NamedPath, Points, Record, Referee,
-    Scoring, Setup, StatedLimits, Task, Test, TestSource, TimeRule, Validator, ValidatorTest,
+    Building, Call, Check, Expectation, Invocation, Limits, NamedPath, Objective, Points, Record,
+    Referee, Scoring, Setup, StatedLimits, Task, Test, TestSource, TimeRule, Validator,
+    ValidatorTest,
 };
 
 #[derive(Clone, Debug, Default)]
@@ -26,6 +27,8 @@ pub struct Problem {
     pub binary: bool,
     /// In the order in which they are judged.
     pub tests: Vec<Test>,
+    /// What the names of its own tests start with, in a folder that it shares with other problems.
+    pub test_prefix: Option<String>,
     /// How many more it has, which were not chosen.
     pub tests_left_out: usize,
     /// Files in its folder that look like tests and are not used. With no tests, whatever might have been meant as one.
@@ -33,6 +36,8 @@ pub struct Problem {
     pub scoring: Scoring,
     /// The lowest score of an accepted submission is the best.
     pub lower_is_better: bool,
+    /// Set by [`Self::score_by`].
+    pub objective: Option<Objective>,
     pub building: Building,
     /// The first gives the answer; the rest must be accepted on it.
     pub references: Vec<NamedPath>,
@@ -99,7 +104,21 @@ impl Problem {
 
     /// Whether it needs answers that no solution of the jury's can give.
     pub fn lacks_references(&self) -> bool {
-        self.task.takes_answers() && self.references.is_empty()
+        self.takes_answers() && self.references.is_empty()
+    }
+
+    /// As [`Task::takes_answers`], unless it is scored and has no references.
+    pub fn takes_answers(&self) -> bool {
+        self.task.takes_answers() && !self.does_without_answers()
+    }
+
+    /// As [`Task::needs_answers`], with the same exception.
+    pub fn needs_answers(&self) -> bool {
+        self.task.needs_answers() && !self.does_without_answers()
+    }
+
+    fn does_without_answers(&self) -> bool {
+        self.objective.is_some() && self.references.is_empty()
     }
 }
 

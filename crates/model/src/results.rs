@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     Accounting, Adjustment, Arrival, AuditSummary, Captured, Cause, CompilerWarning, Diagnostic,
-    DiffLine, FindingSummary, Grade, Isolation, Mismatch, Moment, Round, Verdict,
+    DiffLine, FindingSummary, Grade, Isolation, Mismatch, Moment, Objective, Round, Verdict,
 };
 
 /// Fields may be added within a schema; none is removed or changes its meaning.
@@ -85,7 +85,8 @@ impl Report {
     }
 }
 
-/// What a run left out: tests, under `--only`; tests that count, under `--fail-fast`; or submissions, when given paths.
+/// What a run left out: tests, under `--only`; tests that count, under `--fail-fast`; submissions, when given paths;
+/// or the judging of inputs that have no answer.
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
 )]
@@ -94,6 +95,7 @@ pub enum Partial {
     SomeTests,
     StoppedEarly,
     SomeSubmissions,
+    Unanswered,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -180,6 +182,8 @@ pub struct SubmissionResult {
     /// `None` for JE.
     pub score: Option<f64>,
     pub max_score: Option<f64>,
+    /// Of a scored problem: `score` is the sum of its tests' raw `points`. Under `min` it means nothing unless the verdict is AC.
+    pub objective: Option<Objective>,
     /// Of a contestant's submissions to one problem, this is the one whose score counts.
     pub counted: bool,
     /// For CE the compiler's text; for a JE that no test explains, the cause.
@@ -227,7 +231,11 @@ impl SubmissionResult {
     pub fn partial(&self) -> impl Iterator<Item = Partial> + use<> {
         let stopped_early = self.stopped_early == Some(true) && self.as_expected.is_none();
         let some_tests = (self.tests_left_out > 0).then_some(Partial::SomeTests);
-        some_tests.into_iter().chain(stopped_early.then_some(Partial::StoppedEarly))
+        let unanswered = self.tests.iter().any(|it| it.unanswered).then_some(Partial::Unanswered);
+        some_tests
+            .into_iter()
+            .chain(stopped_early.then_some(Partial::StoppedEarly))
+            .chain(unanswered)
     }
 }
 
@@ -256,10 +264,13 @@ pub struct TestResult {
     pub name: String,
     pub sample: bool,
     pub verdict: Verdict,
+    /// Under `test`: it ran well, and is SKIP for want of an answer to judge its `stdout` by.
+    #[serde(default)]
+    pub unanswered: bool,
     /// The share of the test's credit that was earned, from 0 to 1. `None` for SKIP and JE.
     #[schemars(range(min = 0, max = 1))]
     pub credit: Option<f64>,
-    /// The test's own score, in formats whose checkers give one outright.
+    /// The test's raw score, in a scored problem and in formats whose checkers give one outright.
     pub points: Option<f64>,
     /// The measurements are `None` where nothing ran.
     pub cpu_ms: Option<f64>,

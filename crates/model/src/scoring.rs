@@ -158,6 +158,8 @@ pub enum Worth {
     UpTo(f64),
     /// The referee must give points.
     Unbounded,
+    /// As `Unbounded`, and they may be negative.
+    Signed,
 }
 
 /// Whether a test counts in a sum over the whole problem. A sample does if it has points, or if all tests are samples.

@@ -24,8 +24,10 @@ impl Tags {
                 return name.to_owned();
             };
             // Where a toolchain's files lie may differ from host to host.
-            let LanguageEntry { extensions, compile, run, time_multiplier, readable: _ } = entry;
-            let definition = serde_json::json!([name, extensions, compile, run, time_multiplier]);
+            let LanguageEntry { extensions, compile, flags, run, time_multiplier, readable: _ } =
+                entry;
+            let definition =
+                serde_json::json!([name, extensions, compile, flags.0, run, time_multiplier]);
             let hash = Key::new("language").with(definition.to_string()).finish().to_string();
             let plain: String = name.chars().filter(char::is_ascii_alphanumeric).take(20).collect();
             format!("{plain}-{}", &hash[..8])

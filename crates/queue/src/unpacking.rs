@@ -88,7 +88,7 @@ pub fn snapshot(
     let library_folders = library_folders.collect::<Result<_, _>>()?;
     let defaults = Defaults { limits: order.default_limits, tool_limits, library_folders };
     let place = NamedPath { path: inside(top, &order.path)?, name: (&order.shown_as).into() };
-    let source = ProblemSource::Path { id: order.id.clone(), place };
+    let source = ProblemSource::Path { id: order.id.clone(), place, prefix: None };
     let request = ProblemRequest { source, defaults, overrides };
     let read = || {
         // The client has shown the warnings.

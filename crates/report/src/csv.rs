@@ -2,6 +2,7 @@
 
 use judge_model::{Report, Verdict};
 
+use crate::compared::{ScoreComparison, SolutionTotals, TestScores, compare, percent, raw_score};
 use crate::entrants::{Entrant, contest_columns, entrants};
 use crate::remarks::why_partial;
 use crate::terminal::escape;
@@ -11,18 +12,27 @@ use crate::verified::outcome::Standing;
 /// Without the byte order mark, Excel reads the file in the system's code page.
 pub const START: &str = "\u{FEFF}contestant,";
 
+/// The columns for a scored problem, before one for each of its tests.
+const COMPARED: [&str; 6] = ["relative", "wins", "losses", "ties", "failed", "differs most"];
+const MOST_DIFFERENT: usize = 5;
+
 /// A teacher's adjustments may start in the same way.
 pub fn is_gradebook(head: &[u8]) -> bool {
     let header = head.split(|byte| b"\r\n".contains(byte)).next().unwrap_or_default();
-    header.starts_with(START.as_bytes()) && header.ends_with(b",total,incomplete,notes")
+    let is_cut_off = header.len() == head.len() && header.len() as u64 >= judge_files::Blob::SMALL;
+    header.starts_with(START.as_bytes())
+        && (is_cut_off || header.ends_with(b",total,incomplete,notes"))
 }
 
 pub fn gradebook(report: &Report) -> Vec<u8> {
     let ids = report.problems.iter().map(|problem| text_cell(&problem.id));
     let ids = report.roster.iter().map(|_| "id".to_owned()).chain(ids);
     let ids = ids.chain(contest_columns(report).iter().map(|(name, _)| (*name).into()));
+    let comparisons = compare(report);
+    let ids =
+        ids.chain(comparisons.iter().flat_map(|it| compared_heads(it, comparisons.len() > 1)));
     let closing = ["total", "incomplete", "notes"].map(String::from);
-    let rows = entrants(report).into_iter().map(|entrant| row(&entrant, report));
+    let rows = entrants(report).into_iter().map(|entrant| row(&entrant, report, &comparisons));
     let mut writer = csv::WriterBuilder::new()
         .terminator(csv::Terminator::CRLF)
         .flexible(true)
@@ -33,9 +43,56 @@ pub fn gradebook(report: &Report) -> Vec<u8> {
     writer.into_inner().expect("memory can be written")
 }
 
-fn row(entrant: &Entrant, report: &Report) -> Vec<String> {
+fn compared_heads(comparison: &ScoreComparison, names_problem: bool) -> Vec<String> {
+    let lead = if names_problem { format!("{}: ", comparison.problem) } else { String::new() };
+    let tests = comparison.tests.iter().map(|test| &*test.name);
+    COMPARED.into_iter().chain(tests).map(|head| text_cell(&format!("{lead}{head}"))).collect()
+}
+
+fn place_in(comparison: &ScoreComparison, entrant: &Entrant, report: &Report) -> Option<usize> {
+    let own = *entrant.results.first()?;
+    comparison.solutions.iter().position(|it| std::ptr::eq(own, &report.results[it.index]))
+}
+
+/// Of a solution that is compared, its total if it has one.
+fn compared_total(
+    entrant: &Entrant,
+    report: &Report,
+    comparisons: &[ScoreComparison],
+) -> Option<Option<f64>> {
+    comparisons.iter().find_map(|it| Some(it.solutions[place_in(it, entrant, report)?].total))
+}
+
+/// Empty for a solution to another problem.
+fn compared_cells(comparison: &ScoreComparison, entrant: &Entrant, report: &Report) -> Vec<String> {
+    let Some(own) = place_in(comparison, entrant, report) else {
+        return vec![String::new(); COMPARED.len() + comparison.tests.len()];
+    };
+    let SolutionTotals { relative, wins, losses, ties, failed, .. } = comparison.solutions[own];
+    let counts = [wins, losses, ties, Some(failed)]
+        .map(|count| count.map(|it| it.to_string()).unwrap_or_default());
+    let gap = |test: &TestScores| (test.relative[own] - test.relative[0]).abs();
+    let mut tests = comparison.most_different();
+    tests.retain(|test| test.scores[own] != test.scores[0]);
+    tests.sort_by(|a, b| gap(b).total_cmp(&gap(a)));
+    let names = Vec::from_iter(tests.iter().take(MOST_DIFFERENT).map(|test| &*test.name));
+    let scores = comparison.tests.iter().map(|test| test.shown(own));
+    [percent(relative)]
+        .into_iter()
+        .chain(counts)
+        .chain([text_cell(&names.join(" | "))])
+        .chain(scores)
+        .collect()
+}
+
+fn row(entrant: &Entrant, report: &Report, comparisons: &[ScoreComparison]) -> Vec<String> {
     let scores = report.problems.iter().map(|problem| {
         match (entrant.score(problem), entrant.best(problem)) {
+            (Some(_), Some((best, _)))
+                if compared_total(entrant, report, comparisons) == Some(None) =>
+            {
+                best.verdict.to_string()
+            }
             (Some((score, most)), _) => points(score, most),
             (_, Some((best, _))) if best.score.is_none() => Verdict::Je.to_string(),
             (_, best) => best.map(|(best, _)| best.verdict.to_string()).unwrap_or_default(),
@@ -48,7 +105,10 @@ fn row(entrant: &Entrant, report: &Report) -> Vec<String> {
         entrant.contestant.and_then(of).map(|it| it.to_string()).unwrap_or_default()
     });
     let closing = [
-        points(entrant.total, entrant.short_of(&report.problems)),
+        match compared_total(entrant, report, comparisons) {
+            Some(total) => total.map(raw_score).unwrap_or_default(),
+            None => points(entrant.total, entrant.short_of(&report.problems)),
+        },
         if entrant.incomplete { "yes" } else { "" }.to_owned(),
         text_cell(&notes(entrant, report).join(" | ")),
     ];
@@ -57,6 +117,7 @@ fn row(entrant: &Entrant, report: &Report) -> Vec<String> {
         .chain(id)
         .chain(scores)
         .chain(standing)
+        .chain(comparisons.iter().flat_map(|it| compared_cells(it, entrant, report)))
         .chain(closing)
         .collect()
 }

@@ -87,8 +87,11 @@ fn status_of(verdict: Verdict) -> Status {
 fn tested(result: &SubmissionResult) -> Suite {
     let overall = status_of(result.verdict);
     let mut cases: Vec<Case> = result.tests.iter().map(test_case).collect();
-    for case in cases.iter_mut().filter(|case| case.status == Status::Skipped) {
-        case.message = headline(Verdict::Skip, why_skipped(result));
+    for (case, test) in
+        cases.iter_mut().zip(&result.tests).filter(|(it, _)| it.status == Status::Skipped)
+    {
+        let why = if test.unanswered { &test.message } else { why_skipped(result) };
+        case.message = headline(Verdict::Skip, why);
     }
     // Some formats accept a submission that fails a test, such as a sample.
     for case in

@@ -2,6 +2,7 @@
 //!
 //! It does not know how results came about. It reads no environment and prints nothing.
 
+pub mod compared;
 pub mod csv;
 mod entrants;
 pub mod generated;

@@ -8,6 +8,7 @@ pub fn why_partial<'a>(reasons: impl IntoIterator<Item = &'a Partial>) -> Option
         Partial::SomeTests => "only some of the tests were run",
         Partial::StoppedEarly => "grading stopped at a failure, though later tests count",
         Partial::SomeSubmissions => "only the submissions that were asked for were graded",
+        Partial::Unanswered => "an input with no answer was run, and not judged",
     });
     Some(words.collect::<Vec<_>>().join("; ")).filter(|text| !text.is_empty())
 }
@@ -24,7 +25,8 @@ pub fn on_round(round: &Round) -> String {
 pub fn extent(result: &SubmissionResult) -> Option<String> {
     let run = result.tests.iter().filter(|test| test.verdict != Verdict::Skip).count();
     let all = result.tests.len().saturating_add(result.tests_left_out);
-    (run > 0 && result.partial().next().is_some()).then(|| format!("({run} of {all} tests run)"))
+    let done = if result.tests.iter().any(|test| test.unanswered) { "judged" } else { "run" };
+    (run > 0 && result.partial().next().is_some()).then(|| format!("({run} of {all} tests {done})"))
 }
 
 /// As sentences. None names a test, so a contestant may read them.
@@ -60,7 +62,8 @@ pub fn on_score(result: &SubmissionResult) -> Option<&'static str> {
 }
 
 fn on_skipping(result: &SubmissionResult) -> Option<String> {
-    let count = result.tests.iter().filter(|test| test.verdict == Verdict::Skip).count();
+    let count =
+        result.tests.iter().filter(|it| it.verdict == Verdict::Skip && !it.unanswered).count();
     let verb = if count == 1 { "was" } else { "were" };
     (count > 0)
         .then(|| format!("{} {verb} not run: {}.", counted(count, "test"), why_skipped(result)))

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use judge_authoring::stress::{Draw, Ending, Failure, Method, Reduction, Saved, Search};
+use judge_authoring::stress::{Draw, Ending, Failure, Method, Part, Reduction, Saved, Search};
 use judge_files::Blob;
 use judge_model::{ByteSize, Call, Excerpt, TestResult, counted, decode, show_time};
 
@@ -53,8 +53,12 @@ pub fn reduction(
     detail: Detail,
     original: &Failure,
     reduction: &Reduction,
+    part: Option<&Part>,
 ) -> String {
     let Reduction { failure, method, ending, .. } = reduction;
+    if detail == Detail::Quiet {
+        return String::new();
+    }
     let (before, after) = (original.case.input.stored_len(), failure.case.input.stored_len());
     let outcome = match after < before {
         true => format!("shrunk from {} to {}", ByteSize(before), ByteSize(after)),
@@ -72,12 +76,25 @@ pub fn reduction(
     }
     text += "\n";
     text += &explained(renderer, detail, &failure.result, Some(&failure.case.input));
-    if *method == Some(Method::Generating) && detail != Detail::Quiet {
+    text.extend(part.map(|part| wrong_part(renderer, part)));
+    if *method == Some(Method::Generating) {
         let hint = "only generated inputs were tried; a validator lets the input itself be cut";
         text += &format!("\n{}", paragraph(&label(&paint(HINT, "hint:")), hint, renderer.width()));
         return text;
     }
     text + "\n"
+}
+
+fn wrong_part(renderer: &Renderer, part: &Part) -> String {
+    let Part { case, cases, first_line, last_line, answer_line, .. } = part;
+    let lines = match first_line == last_line {
+        true => format!("line {first_line}"),
+        false => format!("lines {first_line} to {last_line}"),
+    };
+    let words = format!(
+        "line {answer_line} of the answer is for case {case} of {cases}, in {lines} of the input"
+    );
+    renderer.quoted_part(&words, &Excerpt { text: part.text.clone(), clipped: part.clipped })
 }
 
 pub fn explained(

@@ -107,7 +107,7 @@ fn review_answer(
     input_changes: bool,
     options: Options,
 ) -> Result<Option<Step>, Fault> {
-    if !context.problem().task.needs_answers() {
+    if !context.problem().needs_answers() {
         return Ok(None);
     }
     let path = test.answer_file();

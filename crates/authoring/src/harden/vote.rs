@@ -75,7 +75,7 @@ impl Voters<'_> {
         answering.builder =
             context.builder.with(Limits { memory, ..tools }, context.cancel().clone());
         let started = Instant::now();
-        if task.takes_answers() {
+        if context.problem().takes_answers() {
             match run_references(&answering, &case.input, &case.setup) {
                 Ok(answer) => case.answer = snapshot.as_test_data(kept(answer)),
                 Err(fault) if fault.kind == FaultKind::Jury => {

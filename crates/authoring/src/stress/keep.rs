@@ -7,8 +7,8 @@ use std::path::PathBuf;
 use judge_cache::Cache;
 use judge_engine::{Case, Context, validate};
 use judge_files::{Blob, Digest, FolderLock, Replace, write_file};
-use judge_formats::record;
-use judge_model::{Cancel, Diagnostic, Problem, Scoring, Test};
+use judge_formats::{Terms, record};
+use judge_model::{Cancel, Diagnostic, Problem, Scoring, Setup, Test};
 
 /// The ways to name a test that are tried, since each try reads the problem again.
 const MOST_PREFIXES: usize = 8;
@@ -18,7 +18,9 @@ pub fn keep_in_cache(cache: &Cache, input: &Blob) -> Result<PathBuf, Diagnostic>
     cache.keep_input(input).map_err(|error| Diagnostic::unwritable(cache.root(), error))
 }
 
+#[derive(Default)]
 pub struct Saved {
+    pub name: String,
     pub input: PathBuf,
     pub groups: Vec<String>,
     /// Otherwise a test had this input already.
@@ -27,6 +29,22 @@ pub struct Saved {
 
 /// Adds the case to the problem's tests as `STEM-N`, in the last group that takes it. The problem must not be an imported one.
 pub fn save_as_test(context: &Context, case: &Case, stem: &str) -> Result<Saved, Diagnostic> {
+    let answer = context.problem().needs_answers().then_some(&case.answer);
+    add_test(context, &NewTest { input: &case.input, answer, setup: &case.setup }, Some(stem))
+}
+
+pub struct NewTest<'a> {
+    pub input: &'a Blob,
+    pub answer: Option<&'a Blob>,
+    pub setup: &'a Setup,
+}
+
+/// As [`save_as_test`]. Without a stem, it gets the number after its neighbours'.
+pub fn add_test(
+    context: &Context,
+    case: &NewTest,
+    stem: Option<&str>,
+) -> Result<Saved, Diagnostic> {
     let (folder, cache) = (&*context.problem().folder.path, &*context.builder.cache);
     let has_group_limits =
         context.problem().tests.iter().any(|test| !test.setup.group_validations.is_empty());
@@ -34,12 +52,13 @@ pub fn save_as_test(context: &Context, case: &Case, stem: &str) -> Result<Saved,
         !has_group_limits
             || context
                 .take_slot()
-                .is_ok_and(|_slot| validate(context, &case.input, &test.setup).is_ok())
+                .is_ok_and(|_slot| validate(context, case.input, &test.setup).is_ok())
     };
     let _turn = FolderLock::take(folder, &Cancel::default());
-    let load = || judge_formats::load(&folder.into(), cache, &mut Vec::new());
+    let terms = Terms { prefix: context.problem().test_prefix.as_deref(), ..Terms::default() };
+    let load = || judge_formats::load_on(terms, &folder.into(), cache, &mut Vec::new());
     let problem = load()?;
-    let digest = Digest::of(&case.input).ok();
+    let digest = Digest::of(case.input).ok();
     let is_same = |test: &&Test| {
         let written = test.written.input.as_ref().map(|it| Ok(it.text.as_bytes().to_vec().into()));
         let input = written.unwrap_or_else(|| record::open_test_file(&problem, &test.input));
@@ -51,23 +70,31 @@ pub fn save_as_test(context: &Context, case: &Case, stem: &str) -> Result<Saved,
         return Ok(saved(&problem, test, false));
     }
     let root = tests_folder(&problem);
-    for prefix in prefixes(&problem, stem, has_group_limits, &is_valid_as) {
+    let prefixes = match &problem.test_prefix {
+        Some(prefix) => vec![own_start(&problem, prefix, stem.is_some())],
+        None => prefixes(&problem, stem.unwrap_or_default(), has_group_limits, &is_valid_as),
+    };
+    for prefix in prefixes {
         let file = |name: &str, extension: &str| root.join(format!("{name}.{extension}"));
         let is_free = |name: &String| {
             let exists = |extension| file(name, extension).symlink_metadata().is_ok();
             problem.tests.iter().all(|test| test.name != *name)
                 && !["in", "ans", "out"].into_iter().any(exists)
         };
-        let mut names = (1..u32::MAX).map(|number| format!("{prefix}{stem}-{number}"));
+        let start = stem.map_or(prefix.clone(), |stem| format!("{prefix}{stem}-"));
+        let taken =
+            problem.tests.iter().filter_map(|it| it.name.strip_prefix(&start)?.parse().ok());
+        let last: u32 = taken.filter(|_| stem.is_none()).max().unwrap_or(0);
+        let mut names = (u64::from(last) + 1..).map(|number| format!("{start}{number}"));
         let name = names.find(is_free).unwrap_or_default();
         // The answer goes first, so that the references never stand in for it.
-        let answer = problem.task.needs_answers().then(|| (file(&name, "ans"), &case.answer));
+        let answer = case.answer.map(|answer| (file(&name, "ans"), answer));
         let mut written = Provisional::default();
-        for (path, contents) in answer.into_iter().chain([(file(&name, "in"), &case.input)]) {
+        for (path, contents) in answer.into_iter().chain([(file(&name, "in"), case.input)]) {
             write_file(&path, Replace::Nothing, contents.reader())?;
             written.files.push(path);
         }
-        if let Some(entry) = judge_formats::settings_entry(&name, &case.setup) {
+        if let Some(entry) = judge_formats::settings_entry(&name, case.setup) {
             let path = folder.join(judge_formats::PROBLEM_FILE);
             let old = fs::read(&path).map_err(|error| Diagnostic::unreadable(&path, error))?;
             write_file(&path, Replace::Own, &[&old, entry.as_bytes()].concat()[..])?;
@@ -87,7 +114,8 @@ pub fn save_as_test(context: &Context, case: &Case, stem: &str) -> Result<Saved,
             "the input was not saved, since a [[tests]] entry cannot be added for it".into()
         }
         _ => format!(
-            "the input was not saved, since no group would take it; add \"{stem}-*\" to the tests of a group whose limits it keeps to"
+            "the input was not saved, since no group would take it; add \"{}*\" to the tests of a group whose limits it keeps to",
+            stem.map_or("[0-9]".into(), |stem| format!("{stem}-"))
         ),
     };
     Err(Diagnostic::error(message).in_file(folder.join(judge_formats::PROBLEM_FILE)))
@@ -115,7 +143,12 @@ fn saved(problem: &Problem, test: &Test, is_new: bool) -> Saved {
         }
         Scoring::Whole(..) | Scoring::Tree(_) => Vec::new(),
     };
-    Saved { input: problem.place_of(&test.input.name, None).0, groups, is_new }
+    Saved {
+        name: test.name.clone(),
+        input: problem.place_of(&test.input.name, None).0,
+        groups,
+        is_new,
+    }
 }
 
 /// Where the tests are now, since a pair in any other place would hide them or be hidden.
@@ -127,6 +160,19 @@ fn tests_folder(problem: &Problem) -> PathBuf {
     let is_declared = judge_formats::is_declared_problem(folder);
     let usual = if is_declared { folder.join("tests") } else { folder.clone() };
     problem.tests.first().and_then(holder).unwrap_or(usual)
+}
+
+/// The problem's prefix as its tests spell it, with what they put after it.
+fn own_start(problem: &Problem, prefix: &str, is_word_next: bool) -> String {
+    let starts = problem.tests.iter().filter_map(|test| {
+        let (own, rest) = test.name.split_at_checked(prefix.len())?;
+        let gap = rest.trim_end_matches(|it: char| it.is_ascii_digit());
+        let is_numbered = gap != rest && ["", "_", "-", ".", "/"].contains(&gap);
+        (own.eq_ignore_ascii_case(prefix) && is_numbered).then(|| format!("{own}{gap}"))
+    });
+    let start = starts.into_iter().next().unwrap_or(prefix.into());
+    let runs_on = |it: char| it.is_ascii_digit() || (is_word_next && it.is_alphanumeric());
+    if start.ends_with(runs_on) { start + "-" } else { start }
 }
 
 /// What a new test's name may start with. Groups take tests by pattern, so it borrows from a neighbour's

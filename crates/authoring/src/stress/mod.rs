@@ -2,6 +2,7 @@
 
 mod draws;
 mod keep;
+mod part;
 mod reduce;
 mod reference;
 mod search;
@@ -10,7 +11,8 @@ mod stored_failure;
 mod subject;
 
 pub use draws::{DEFAULT_MAX_SIZE, Draw, Generator, LARGEST_SEED};
-pub use keep::{Saved, keep_in_cache, save_as_test};
+pub use keep::{NewTest, Saved, add_test, keep_in_cache, save_as_test};
+pub use part::{Part, wrong_part};
 pub(crate) use reduce::TIME_MARGIN;
 pub use reduce::{Ending, Method, Reduction, reduce};
 pub use reference::{NoReference, with_answers};

@@ -52,7 +52,7 @@ impl Subject {
 }
 
 pub fn programs_for_new_inputs(problem: &Problem) -> Vec<(JuryRole, &NamedPath)> {
-    let references = problem.references.iter().filter(|_| problem.task.needs_answers());
+    let references = problem.references.iter().filter(|_| problem.needs_answers());
     (references.map(|file| (JuryRole::Reference, file)))
         .chain(problem.validators_for(&problem.fresh_setup))
         .chain(problem.stress.iter().map(|it| (JuryRole::Generator, &it.generator.program)))
@@ -68,7 +68,7 @@ pub fn generate(context: &Context, draw: &Draw) -> Result<Blob, Fault> {
 /// Has the input validated and answered.
 pub fn new_case(context: &Context, input: Blob, setup: &Arc<Setup>) -> Result<Case, Fault> {
     validate(context, &input, setup)?;
-    let answer = match context.problem().task.needs_answers() {
+    let answer = match context.problem().needs_answers() {
         true => context.snapshot().as_test_data(run_references(context, &input, setup)?),
         false => Blob::default(),
     };

@@ -47,7 +47,7 @@ pub fn probe(context: &Context, audit: &mut Audit) -> Result<(), Cancelled> {
         }
     }
     // In a dialogue or with several passes, an answer file is not something that a solution prints.
-    if let Some((_, checker)) = checker.filter(|_| problem.task.needs_answers()) {
+    if let Some((_, checker)) = checker.filter(|_| problem.needs_answers()) {
         let probe = |case: &Case| try_answer(context, checker, case);
         let refusals = for_each(context, &all, |test| with_case(context, test, &probe))?;
         audit.findings.extend(refusals.into_iter().flatten());
@@ -103,7 +103,7 @@ fn try_stand_in(
     junk: Option<&str>,
     case: &Case,
 ) -> Probed {
-    if junk.is_none() && context.problem().task.needs_answers() && is_blank(&case.answer) {
+    if junk.is_none() && context.problem().needs_answers() && is_blank(&case.answer) {
         return Ok(None);
     }
     // The tools' limits, since the problem's may be too tight for a shell.

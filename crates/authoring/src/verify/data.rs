@@ -93,7 +93,7 @@ fn gaps(problem: &Problem, faulty_tests: usize) -> Vec<String> {
         gaps.push("the limits of each group, as groups are not passed to the validator; give them `validator_args`".into());
     }
     let is_solved = problem.expectations.iter().any(|expected| pace(expected) == Pace::Fast);
-    if problem.task.needs_answers() && problem.references.is_empty() && !is_solved {
+    if problem.needs_answers() && problem.references.is_empty() && !is_solved {
         gaps.push("the answers, as there is no reference".into());
     }
     if has_unit_tests && problem.references.is_empty() && !is_solved {

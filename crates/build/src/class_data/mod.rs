@@ -62,6 +62,7 @@ impl Builder {
     fn allows_archives(&self, language: &Language, limits: &Limits) -> bool {
         language.name == JAVA
             && language.stock_compile
+            && !language.has_added_flags
             && language.stock_run
             && limits.memory <= LARGEST_MEMORY
             && self.sandbox.starts_warm()

@@ -15,7 +15,7 @@ use std::path::Path;
 use judge_build::Program;
 use judge_files::Blob;
 use judge_model::{
-    Ending, JuryRole, Limits, OUTPUT, Protocol, Referee, Verdict, decode, run_failure,
+    Ending, JuryRole, Limits, OUTPUT, Points, Protocol, Referee, Verdict, decode, run_failure,
 };
 use judge_sandbox::Finished;
 
@@ -100,6 +100,15 @@ pub fn read_ruling(
     let accepts_by_code = ruling.verdict == Verdict::Ac && code == 0 && !stderr.starts_with("ok ");
     if accepts_by_code && program.thread_death(&run.stderr).is_some() {
         return Err(ProtocolError::Exception);
+    }
+    let needs_score = referee.points == (Points::Absolute { required: true })
+        && referee.protocol == Protocol::Testlib
+        && run.file(NEXT_PASS).is_none();
+    if needs_score && ruling.points.is_none() && matches!(ruling.verdict, Verdict::Ac | Verdict::Pc)
+    {
+        return Err(ProtocolError::Rule(
+            "accepted the output and gave no score; print `points X` on stderr, and exit with 7",
+        ));
     }
     if ruling.verdict != Verdict::Ac && run.file(NEXT_PASS).is_some() {
         return Err(ProtocolError::Rule("asked for another pass without accepting this one"));

@@ -2,6 +2,9 @@
 
 use judge_model::{Points, Verdict};
 
+/// So that no sum of scores is infinite.
+const LARGEST_SCORE: f64 = 1e100;
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Ruling {
     pub verdict: Verdict,
@@ -48,8 +51,11 @@ impl Ruling {
     pub fn awarded(points: &str, meaning: Points, message: String) -> Result<Self, ProtocolError> {
         match (meaning, points.parse::<f64>()) {
             (Points::OutOf(full), _) => Self::scored(points, full, message),
-            (Points::Absolute { .. }, Ok(points)) if points.is_finite() => {
-                Ok(Self { points: Some(points), ..Self::accepted(message) })
+            (Points::Absolute { .. }, Ok(points)) if points.abs() <= LARGEST_SCORE => {
+                Ok(Self { points: Some(points + 0.0), ..Self::accepted(message) })
+            }
+            (Points::Absolute { .. }, Ok(points)) if !points.is_nan() => {
+                Err(ProtocolError::Rule("gave a score that is infinite, or over 1e100 in size"))
             }
             (Points::Absolute { .. }, _) => Err(ProtocolError::NotANumber(points.into())),
             (Points::Forbidden, _) => {

@@ -31,6 +31,7 @@ impl Mark {
             (Worth::PassFail, Verdict::Ac, points) if points.is_some() || credit < 1.0 => {
                 return Err(MarkError::PassFail);
             }
+            (Worth::Signed, Verdict::Ac, points) => points.ok_or(MarkError::Missing)?,
             (_, Verdict::Ac, Some(points)) if points < 0.0 => {
                 return Err(MarkError::Negative(points));
             }
@@ -39,7 +40,7 @@ impl Mark {
             }
             (Worth::UpTo(most), _, points) => points.unwrap_or(most * credit),
             (Worth::Unbounded, Verdict::Ac, points) => points.ok_or(MarkError::Missing)?,
-            (Worth::PassFail | Worth::Unbounded, ..) => 0.0,
+            (Worth::PassFail | Worth::Unbounded | Worth::Signed, ..) => 0.0,
         };
         Ok(Self { verdict: result.verdict, score })
     }

@@ -30,7 +30,7 @@ pub enum MarkError {
     Rejected,
     #[error("was given a score, in a group that only passes or fails")]
     PassFail,
-    #[error("was given the negative score {0}")]
+    #[error("was given the negative score {0}, which would rank it below a failure")]
     Negative(f64),
     #[error("was given the score {points}, and is worth {most}")]
     OverMaximum { points: f64, most: f64 },

@@ -171,7 +171,9 @@ impl Nested {
                     (_, Worth::Nothing | Worth::PassFail) => 0.0,
                     (_, Worth::Fixed { accepted, rejected }) => accepted.max(rejected),
                     (_, Worth::UpTo(most)) => most,
-                    (_, Worth::Open { .. } | Worth::Given | Worth::Unbounded) => return None,
+                    (_, Worth::Open { .. } | Worth::Given | Worth::Unbounded | Worth::Signed) => {
+                        return None;
+                    }
                 };
                 Some(Mark { verdict: Verdict::Ac, score })
             };

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use judge_files::{Size, Time};
-use judge_model::{ByteSize, Mode, Prompts, Protocol, Rule, WrittenTime, in_any_case};
+use judge_model::{ByteSize, Mode, Objective, Prompts, Protocol, Rule, WrittenTime, in_any_case};
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::de::{Error, Visitor};
 use serde::{Deserialize, Deserializer};
@@ -53,6 +53,9 @@ pub struct Document {
     /// How tests add up where there are no groups. The default is `sum`.
     #[schemars(with = "Option<Rule>")]
     pub scoring: Option<Spanned<Rule>>,
+    /// The points of the checker or interactor are raw scores with no bound, of which the highest or the lowest is best.
+    #[schemars(with = "Option<Objective>")]
+    pub objective: Option<Spanned<Objective>>,
     /// Use inputs and answers byte for byte, keeping CRLF and byte order marks.
     pub binary: bool,
     /// The name of a file that the solution reads in place of stdin.
@@ -350,6 +353,8 @@ fn rules_between_keys() -> Value {
     let several_passes = matches("passes", json!({ "minimum": 2 }));
     json!([
         { "if": present("checker"), "then": lacks(&["compare"]) },
+        { "if": present("objective"), "then": lacks(&["points", "scoring", "groups", "compare"]) },
+        { "if": present("objective"), "then": { "anyOf": [present("checker"), present("interactor")] } },
         { "if": present("interactor"), "then": lacks(&["input_file", "output_file"]) },
         { "if": present("function"), "then": lacks(&["interactor", "input_file", "output_file", "passes", "output_only", "graders"]) },
         { "if": present("unit_tests"), "then": lacks(&["function", "compare", "checker", "interactor", "graders", "generate", "stress", "validator", "validator_args", "input_file", "output_file", "passes", "output_only"]) },

@@ -9,6 +9,7 @@ use super::document::GenerateTable;
 use super::settings::Settings;
 use crate::bounds::{Budget, MAX_TESTS};
 use crate::pairs::{self, Place};
+use crate::shared_folder::Share;
 use crate::{Result, namings, record, unused};
 
 pub const NO_SIZE: &str = "{size} is filled only in [stress]; give a number here";
@@ -22,7 +23,8 @@ pub fn seed_of(test_name: &str) -> u32 {
 impl Settings<'_> {
     pub fn read_tests(&mut self, problem: &mut Problem) -> Result<()> {
         let (folder, entries) = (&self.folder.path, &self.document.generate);
-        let place = Place::usual(folder, !entries.is_empty())?;
+        let whole = Share::default();
+        let place = Place::usual(folder, !entries.is_empty(), &whole)?;
         let mut stored = place.pairs(namings::own);
         let is_unrecorded =
             |path: &&PathBuf| problem.record.of(&problem.short_name(&path.into())).is_empty();
@@ -63,7 +65,7 @@ impl Settings<'_> {
         }
         problem.tests = tests;
         self.read_written_tests(problem, &place, &mut lone_answers)?;
-        unused::find(self.folder, &place, lone_answers, problem, self.warnings);
+        unused::find(self.folder, (&place, &whole), lone_answers, problem, self.warnings);
         Ok(())
     }
 

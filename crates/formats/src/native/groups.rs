@@ -1,10 +1,11 @@
-//! `points`, `scoring` and `[[groups]]`.
+//! `points`, `scoring`, `objective` and `[[groups]]`.
 
 use std::collections::HashSet;
 
 use globset::{Glob, GlobMatcher};
 use judge_model::{
-    Group, Rule, Scoring, Test, TestSource, WHOLE_POINTS, all_required, counted, earning, nearest,
+    Group, Objective, Problem, Rule, Scoring, Test, TestSource, WHOLE_POINTS, all_required,
+    counted, earning, nearest,
 };
 use toml::Spanned;
 
@@ -16,6 +17,29 @@ use crate::bounds::{MAX_GROUPS, check_patterns};
 pub const MAX_POINTS: f64 = 1e9;
 
 impl Settings<'_> {
+    pub fn read_objective(
+        &self,
+        objective: &Spanned<Objective>,
+        problem: &mut Problem,
+    ) -> Result<()> {
+        let document = self.document;
+        let mut referees = document.checker.iter().chain(&document.interactor);
+        let others = [
+            ("points", document.points.is_some()),
+            ("scoring", document.scoring.is_some()),
+            ("[[groups]]", !document.groups.is_empty()),
+            ("a test's points", problem.tests.iter().any(|test| test.weight.is_some())),
+            ("points_scale", referees.any(|table| table.points_scale.is_some())),
+        ];
+        if let Some((key, _)) = others.iter().find(|(_, is_set)| *is_set) {
+            let message = format!(
+                "with an objective the score is the sum of the raw scores, so there is no use for {key}"
+            );
+            return Err(self.error(objective, message));
+        }
+        problem.score_by(*objective.get_ref()).map_err(|cause| self.error(objective, cause))
+    }
+
     /// Also tells each test its groups.
     pub fn read_scoring(&mut self, tests: &mut [Test]) -> Result<Scoring> {
         let mut scoring = self.read_groups(tests)?;

@@ -31,6 +31,7 @@ pub use self::written::settings_entry;
 
 pub fn load(
     named: &NamedPath,
+    prefix: Option<&str>,
     cases: Option<&[UnitCase]>,
     warnings: &mut Vec<Diagnostic>,
 ) -> Result<Problem> {
@@ -38,6 +39,7 @@ pub fn load(
     let mut problem =
         Problem { folder: folder.into(), record: record::read(folder)?, ..Problem::default() };
     if !folder.join(PROBLEM_FILE).exists() {
+        problem.test_prefix = prefix.map(Into::into);
         plain::find(named, &mut problem, warnings)?;
         order_tests(&mut problem)?;
         invalid::read(&mut problem, &[], warnings)?;
@@ -58,7 +60,10 @@ pub fn load(
     order_tests(&mut problem)?;
     settings.warnings.extend(example::leave_out_what_does_not_fit(&mut problem));
     settings.read_fresh_setup(&mut problem);
-    problem.scoring = settings.read_scoring(&mut problem.tests)?;
+    match &document.objective {
+        Some(objective) => settings.read_objective(objective, &mut problem)?,
+        None => problem.scoring = settings.read_scoring(&mut problem.tests)?,
+    }
     let groups = settings.read_validations(&mut problem)?;
     problem.expectations = settings.expectations(&problem)?;
     invalid::read(&mut problem, &groups, settings.warnings)?;

@@ -85,7 +85,9 @@ impl Settings<'_> {
         let Task::UnitTests(tests) = &mut problem.task else { return Ok(()) };
         tests.start_up =
             cases.into_iter().flatten().map(|it| it.start_up).max().unwrap_or_default();
-        let (pairs, _) = Place::usual(&self.folder.path, false)?.pairs(namings::own).split()?;
+        let (pairs, _) = Place::usual(&self.folder.path, false, &Default::default())?
+            .pairs(namings::own)
+            .split()?;
         let is_left_out = |pair: &&Test| {
             pair.answer.is_some() && tests.files.iter().all(|it| it.file.path != pair.input.path)
         };

@@ -14,9 +14,11 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::audit::audit;
+use super::compared::comparisons;
 use super::passage::Passage;
 use super::template::render;
 use super::verdicts::{VERDICTS, meaning};
+use crate::compared::raw_score;
 use crate::entrants::{contest_columns, entrants, max_total, ranks};
 use crate::remarks::{self, why_partial};
 use crate::terminal::escape;
@@ -141,6 +143,7 @@ pub fn collect(report: &Report) -> (Results, Vec<String>) {
         "choice": entrants.first().map_or("best", |it| it.choice),
         "onPending": remarks::ON_PENDING,
         "audits": audits,
+        "comparisons": comparisons(report),
         "notGraded": not_graded,
         "diagnostics": diagnostics,
     });
@@ -232,7 +235,7 @@ fn remark(test: &TestResult) -> String {
     let share = test.credit.filter(|_| test.verdict == Verdict::Pc);
     let remarks = [
         share.map(|share| format!("{}% of the credit", points(share * 100.0, Some(100.0)))),
-        test.points.map(|earned| format!("score {}", points(earned, None))),
+        test.points.map(|earned| format!("score {}", raw_score(earned))),
         (test.reruns > 0).then(|| "run again alone".to_owned()),
     ];
     remarks.into_iter().flatten().collect::<Vec<_>>().join(", ")

@@ -4,6 +4,7 @@
 //! which sets it as text.
 
 mod audit;
+mod compared;
 mod data;
 mod feedback;
 pub mod gradescope;

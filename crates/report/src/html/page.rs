@@ -8,7 +8,7 @@ use super::data;
 use super::template::{BASE_STYLE, render};
 
 /// Each comes after those that it imports.
-const MODULES: [&str; 13] = [
+const MODULES: [&str; 14] = [
     include_str!("script/dom.js"),
     include_str!("script/figures.js"),
     include_str!("script/results.js"),
@@ -21,6 +21,7 @@ const MODULES: [&str; 13] = [
     include_str!("script/problem.js"),
     include_str!("script/submission.js"),
     include_str!("script/audit.js"),
+    include_str!("script/scores.js"),
     include_str!("script/main.js"),
 ];
 

@@ -8,8 +8,11 @@ use judge_model::{ByteSize, TestResult, Verdict, show_time};
 use super::layout::right;
 use super::style::{self, DIM, PLAIN, paint};
 
-/// At most two decimals. A score short of the maximum never rounds up to it.
+/// At most two decimals. A score short of the maximum never rounds up to it, nor one with no bound down to 0.
 pub fn points(score: f64, max: Option<f64>) -> String {
+    if max.is_none() && !(0.005..1e12).contains(&score.abs()) {
+        return crate::compared::raw_score(score);
+    }
     let mut hundredths = (score * 100.0).round();
     if let Some(max) = max.filter(|max| score < *max) {
         hundredths = hundredths.min((max * 100.0).round() - 1.0).max(0.0);

@@ -9,6 +9,7 @@ use super::layout::{ELLIPSIS, abridge, left, line, paragraph, width};
 use super::renderer::{Detail, Renderer};
 use super::style::{self, DIM, PLAIN, paint};
 use super::visible::escape;
+use crate::compared::raw_score;
 
 /// Up to this many tests each get a line. Of more, about this many lines are shown.
 const MOST_LINES: usize = 30;
@@ -17,6 +18,8 @@ const SHORTEST_FOLD: usize = 4;
 const EXPLAINED: usize = 3;
 /// Up to this many, so is the first with each hint of the author's.
 const MOST_HINTS: usize = 10;
+/// The outputs of this many inputs without an answer are shown.
+const MOST_UNANSWERED: usize = 10;
 const VERDICT_WIDTH: usize = "SKIP ".len();
 
 enum TestRow<'a> {
@@ -100,7 +103,7 @@ impl Renderer {
             let test = tests[0];
             let head = format!(
                 "{margin}{}{}  {}",
-                left(&style::verdict(test.verdict), VERDICT_WIDTH),
+                left(&style::mark(test), VERDICT_WIDTH),
                 left(&abridge(&row.name(), names), names),
                 Peaks::of(tests.iter().copied()).columns(test.verdict, times),
             );
@@ -114,6 +117,7 @@ impl Renderer {
                     let remarks = self.remarks(test).into_iter().chain([escape(message)]);
                     let remarks: Vec<_> = remarks.filter(|remark| !remark.is_empty()).collect();
                     text += &self.annotated(&head, &remarks.join("; "), test.verdict, &lead);
+                    text += &self.printed_without_failing(test, lead.len());
                 }
                 TestRow::Explained(_) => {
                     said.insert(&test.message);
@@ -147,7 +151,12 @@ impl Renderer {
             credit.map(|credit| format!("{}% credit", points(credit * 100.0, Some(100.0))));
         let rerun = (test.reruns > 0).then(|| "run again alone".to_owned());
         let cached = (test.cached && self.verbose()).then(|| "cached".to_owned());
-        [credit, rerun, cached].into_iter().flatten().collect()
+        // A testlib checker's message starts with it.
+        let score = test.points.filter(|_| !test.message.starts_with("points "));
+        [credit, score.map(|it| format!("score {}", raw_score(it))), rerun, cached]
+            .into_iter()
+            .flatten()
+            .collect()
     }
 
     /// A test's line with a note in what room is left. Under `-v` a long note goes whole beneath it.
@@ -186,7 +195,11 @@ fn condense(tests: &[TestResult]) -> Vec<TestRow<'_>> {
         }
     }
     rows.extend(rest.into_values().map(TestRow::Rest));
-    let skipped: Vec<_> = tests.iter().filter(|test| test.verdict == Verdict::Skip).collect();
+    let skipped = tests.iter().filter(|test| test.verdict == Verdict::Skip);
+    let (unanswered, skipped): (Vec<_>, Vec<_>) = skipped.partition(|test| test.unanswered);
+    let (shown, others) = unanswered.split_at(unanswered.len().min(MOST_UNANSWERED));
+    rows.extend(shown.iter().map(|test| TestRow::Brief(test)));
+    rows.extend((!others.is_empty()).then(|| TestRow::Rest(others.to_vec())));
     match skipped[..] {
         [] => {}
         [test] => rows.push(TestRow::Brief(test)),
@@ -226,7 +239,7 @@ fn left_out(rows: &[TestRow]) -> Option<String> {
     let unexplained = rows.iter().filter(|row| !matches!(row, TestRow::Explained(_)));
     let failures = unexplained.flat_map(TestRow::tests).filter(|test| test.verdict.is_failure());
     let folded = rows.iter().any(|row| {
-        matches!(row, TestRow::Fold(tests) | TestRow::Rest(tests) if tests[0].verdict != Verdict::Skip)
+        matches!(row, TestRow::Fold(tests) | TestRow::Rest(tests) if tests[0].verdict != Verdict::Skip || tests[0].unanswered)
     });
     let explains = |count| format!("explains {}", counted(count, "more failure"));
     match (folded, failures.count()) {

@@ -1,14 +1,16 @@
-//! The lines that `judge run` and `judge test --watch` add.
+//! The lines that a contestant's own runs add.
 
 use std::path::Path;
 
-use judge_model::{Limits, TestResult, Usage, Verdict, show_time};
+use judge_model::{Excerpt, Limits, TestResult, Usage, Verdict, show_time};
 
-use super::layout::{abridge, fill, hang, line, paragraph, width};
-use super::quote::lines_of;
+use super::layout::{ELLIPSIS, abridge, fill, hang, line, paragraph, width};
+use super::quote::{self, Gutter, lines_of};
 use super::renderer::{Detail, Renderer};
 use super::style::{self, BOLD, DIM, paint};
 use super::visible::escape;
+
+const OUTPUT_LINES: usize = 30;
 
 impl Renderer {
     /// A remark that is not a result.
@@ -19,12 +21,33 @@ impl Renderer {
         }
     }
 
+    /// The output of an input that has no answer, and its stderr; under `-v`, also the stderr of a test that passed.
+    pub(super) fn printed_without_failing(&self, test: &TestResult, indent: usize) -> String {
+        if !(test.unanswered || (self.verbose() && test.verdict == Verdict::Ac)) {
+            return String::new();
+        }
+        let gutter = self.gutter(indent, &[]);
+        let most = if self.verbose() { usize::MAX } else { OUTPUT_LINES };
+        let output = test.returned.as_ref().or(test.stdout.as_ref()).filter(|_| test.unanswered);
+        let output = output.map(|text| quoted("output", text, test.stdout_clipped, most, gutter));
+        let lines = lines_of(&test.stderr);
+        output.unwrap_or_default()
+            + &gutter.passage("stderr", &lines, quote::end(lines.len(), most))
+    }
+
+    /// A part of an input, beneath a failure.
+    pub(crate) fn quoted_part(&self, words: &str, part: &Excerpt) -> String {
+        const INDENT: usize = "  SKIP ".len();
+        paragraph(&" ".repeat(INDENT), words, self.width)
+            + &quoted("case", &part.text, part.clipped, OUTPUT_LINES, self.gutter(INDENT, &[]))
+    }
+
     /// A rule between two rounds.
     pub fn next_round(&self, changed: Option<&Path>) -> String {
         let what = changed.map_or("the problem".into(), |path| escape(&path.to_string_lossy()));
         let title = format!("── {} changed ", abridge(&what, self.width - 16));
         let rest = "─".repeat(self.width.min(80).saturating_sub(width(&title)));
-        format!("\n{}", line(&paint(BOLD, title + &rest)))
+        line(&paint(BOLD, title + &rest))
     }
 
     /// Ends the line on which the terminal has echoed `^C`.
@@ -62,6 +85,7 @@ impl Renderer {
         let gutter = self.gutter(0, &[]);
         let reason = verdict.map(|verdict| self.reason(&style::lead(verdict), message, gutter));
         let failure = reason.map(|reason| reason + &self.hint(hint, gutter));
+        let figures = figures.into_iter().filter(|_| self.detail != Detail::Quiet);
         failure.unwrap_or_default() + &hang("", fill(figures, &style::separator(), self.width))
     }
 
@@ -75,5 +99,20 @@ impl Renderer {
             _ => self.reason(&lead, message, gutter),
         };
         text + &self.hint(hint, gutter)
+    }
+}
+
+fn quoted(label: &str, text: &str, is_clipped: bool, most: usize, gutter: Gutter) -> String {
+    let lines: Vec<_> = text.lines().collect();
+    if lines.is_empty() {
+        return gutter.row(label, &paint(DIM, "(empty)"));
+    }
+    let shown = quote::kept(lines.len(), most);
+    match is_clipped {
+        true => {
+            gutter.passage(label, &lines[..shown], 0..shown)
+                + &gutter.row("", &paint(DIM, ELLIPSIS))
+        }
+        false => gutter.passage(label, &lines, 0..shown),
     }
 }

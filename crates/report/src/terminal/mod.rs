@@ -3,6 +3,7 @@
 //! Everything returned carries ANSI styles and ends in a newline unless it is empty. It must read as
 //! well with the styles stripped. Users' text enters only through `visible`.
 
+mod compared;
 mod diagnostic;
 mod diff;
 mod evidence;

@@ -134,7 +134,9 @@ impl Renderer {
         let tables = bands(&widths, self.width - widest(&names)).into_iter().map(|band| {
             let mut table =
                 Table::new([Align::Left].into_iter().chain(band.clone().map(|_| Align::Right)));
-            for row in 0..names.len() {
+            // Where no score has a bound, the last row would have only its label.
+            let has_foot = columns.iter().any(|it| it.last().is_some_and(|foot| !foot.is_empty()));
+            for row in 0..names.len() - usize::from(!has_foot) {
                 let cells = [&names].into_iter().chain(&columns[band.clone()]);
                 table.row(cells.map(|column| column[row].clone()));
             }

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 use anstyle::{AnsiColor, Style};
-use judge_model::Verdict;
+use judge_model::{TestResult, Verdict};
 
 pub(super) const PLAIN: Style = Style::new();
 pub const BOLD: Style = Style::new().bold();
@@ -36,6 +36,11 @@ pub(crate) fn of_verdict(verdict: Verdict) -> Style {
 /// The verdict's code in its colour.
 pub(crate) fn verdict(verdict: Verdict) -> String {
     paint(of_verdict(verdict), verdict)
+}
+
+/// A test's verdict, or a sign that it has none.
+pub(super) fn mark(test: &TestResult) -> String {
+    if test.unanswered { paint(HINT, "?") } else { verdict(test.verdict) }
 }
 
 /// A verdict at the start of a line, with the gap after it.

@@ -1,11 +1,11 @@
 //! One submission, as `judge test` and `judge grade` show it.
 
-use judge_model::{GroupResult, SubmissionResult, TestResult, Verdict};
+use judge_model::{GroupResult, Objective, SubmissionResult, TestResult, Verdict};
 
 use super::figures::{self, Peaks, tally};
 use super::layout::{fill, hang, left, line, paragraph, right, width};
 use super::renderer::{Detail, Renderer};
-use super::style::{self, BOLD, DIM, paint};
+use super::style::{self, BOLD, DIM, HINT, paint};
 use super::table::{Align, Table};
 use super::visible::escape;
 use crate::remarks;
@@ -85,7 +85,7 @@ impl Renderer {
         let excess = width(&peaks.time).saturating_sub(Peaks::TIME_WIDTH);
         let figures = format!(
             "  {} {} {}",
-            right(&figures::score(result.score, result.max_score), SCORE_WIDTH),
+            right(&shown_score(result), SCORE_WIDTH),
             right(&passed, PASSED_WIDTH.saturating_sub(excess)),
             peaks.columns(result.verdict, Peaks::TIME_WIDTH),
         );
@@ -149,12 +149,15 @@ impl Renderer {
         let summary = match (result.verdict, result.tests.len()) {
             (Verdict::Ce, _) => "did not compile".to_owned(),
             (_, 0) => "could not be judged".to_owned(),
-            (_, count) => format!("{}/{count} passed", passed(result)),
+            _ if judged(result) == 0 => "nothing was judged".to_owned(),
+            _ => format!("{}/{} passed", passed(result), judged(result)),
         };
+        let unanswered = result.tests.len() - judged(result);
         let peaks = Peaks::of(result.tests.iter());
         let pieces = [
             Some(paint(BOLD, summary)),
-            labelled("score", figures::score(result.score, result.max_score)),
+            (unanswered > 0).then(|| paint(HINT, format!("{unanswered} with no answer"))),
+            labelled("score", shown_score(result)),
             labelled("slowest", peaks.time),
             labelled("peak", peaks.memory),
         ];
@@ -167,6 +170,16 @@ impl Renderer {
 
 fn passed(result: &SubmissionResult) -> usize {
     result.tests.iter().filter(|test| test.verdict == Verdict::Ac).count()
+}
+
+fn judged(result: &SubmissionResult) -> usize {
+    result.tests.iter().filter(|test| !test.unanswered).count()
+}
+
+fn shown_score(result: &SubmissionResult) -> String {
+    let has_none = result.verdict == Verdict::Skip
+        || (result.objective == Some(Objective::Min) && result.verdict != Verdict::Ac);
+    figures::score(result.score.filter(|_| !has_none), result.max_score)
 }
 
 fn blocker(group: &GroupResult) -> String {

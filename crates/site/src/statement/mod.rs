@@ -209,7 +209,9 @@ impl Statement {
                 };
                 let mut parts = Vec::from_iter(Some(command_line).filter(|it| !it.text.is_empty()));
                 parts.extend(self.part(labels[0], &format!("sample-{number}.in"), &input));
-                parts.extend(self.part(labels[1], &format!("sample-{number}.out"), &answer));
+                if test.answer.is_some() || problem.needs_answers() {
+                    parts.extend(self.part(labels[1], &format!("sample-{number}.out"), &answer));
+                }
                 for (name, file) in &test.setup.files {
                     let (name, blob) = (name.to_string_lossy(), Blob::open(&file.path).ok());
                     parts.extend(

@@ -3,12 +3,12 @@
 //! It guesses at the input's structure from its numbers, and leaves it to the oracle to refuse the wrong guesses.
 
 mod axis;
-mod cases;
+pub(super) mod cases;
 mod characters;
 mod counts;
 mod cuts;
 mod labels;
-mod layout;
+pub(super) mod layout;
 mod numbers;
 #[cfg(test)]
 mod tests;

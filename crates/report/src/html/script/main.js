@@ -8,6 +8,7 @@ import { heading } from "./parts.js";
 import { problemView, problemsView } from "./problem.js";
 import { contestants, notGraded, problems, stored, submissions } from "./results.js";
 import { scoreboardView } from "./scoreboard.js";
+import { scoresView } from "./scores.js";
 import { submissionView } from "./submission.js";
 
 /** @import { View } from "./parts.js" */
@@ -15,6 +16,7 @@ import { submissionView } from "./submission.js";
 const TABS = [
   { id: "verification", title: "Verification", count: stored.audits?.length ?? 0, draw: verificationView },
   { id: "scoreboard", title: "Scoreboard", count: contestants.length, draw: scoreboardView },
+  { id: "scores", title: "Scores", count: stored.comparisons.length, draw: scoresView },
   { id: "submissions", title: "Submissions", count: submissions.size, draw: submissionsView },
   { id: "problems", title: "Problems", count: stored.audits ? 0 : problems.length, draw: problemsView },
   { id: "not-graded", title: "Not graded", count: notGraded.length, draw: notGradedView },
@@ -29,7 +31,7 @@ const blankView = (title) => ({ title, content: [heading(title)] });
 const main = fixture("main");
 const partialNotice = stored.partial && make("p", "notice", make("strong", "", "Partial results: "), `${stored.partial}.`);
 const tabs = TABS.map(({ id, title, count }) =>
-  make("a", { href: address(id) }, title, !["scoreboard", "verification"].includes(id) && make("small", "", ` ${count}`)),
+  make("a", { href: address(id) }, title, !["scoreboard", "scores", "verification"].includes(id) && make("small", "", ` ${count}`)),
 );
 
 /** @type {(moveFocus: boolean) => void} */

@@ -16,7 +16,7 @@ const MEASURES = /** @type {const} */ ([
 const [LEAST_SHARE, MOST_SHARE] = [0.0005, 2.5];
 
 /** @type {(title: string, note: string, ...content: HTMLElement[]) => HTMLElement} */
-const plot = (title, note, ...content) =>
+export const plot = (title, note, ...content) =>
   make("figure", "card plot", make("figcaption", "", title, " ", quiet(note)), content);
 
 /**

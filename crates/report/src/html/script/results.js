@@ -34,6 +34,19 @@ import { largest } from "./figures.js";
  * @property {string[]} notChecked
  */
 /**
+ * @typedef {object} SolutionTotals
+ * @property {number} submission Its place among all of them.
+ * @property {Score | null} total
+ * @property {Score | null} mean
+ * @property {Score} relative
+ * @property {number} failed
+ * @property {number | null} wins Against the first solution, as are `losses` and `ties`.
+ * @property {number | null} losses
+ * @property {number | null} ties
+ */
+/** @typedef {{name: string, verdicts: string[], scores: (Score | null)[], relative: number[], spread: Score}} TestScores */
+/** @typedef {{problem: string, direction: string, leftOut: number, solutions: SolutionTotals[], tests: TestScores[]}} Comparison */
+/**
  * @typedef {object} Outcome
  * @property {string} path
  * @property {string | null} language
@@ -64,6 +77,7 @@ import { largest } from "./figures.js";
  * @property {string} onPending
  * @property {StoredProblem[]} problems
  * @property {Audit[] | null} audits Under `verify`, for each problem.
+ * @property {Comparison[]} comparisons Under `test`, for each scored problem.
  * @property {{problem: number, name: string, sample: boolean}[]} tests
  * @property {StoredContestant[]} contestants
  * @property {(Outcome & Limits & {problem: number, contestant: number | null, runs: StoredRun[]})[]} submissions
