@@ -1,6 +1,7 @@
 //! What is said of why a program failed: hints, warnings, and what it had printed.
 
 mod evidence;
+mod other_causes;
 mod pages;
 mod table;
 mod warnings;

@@ -69,3 +69,29 @@ fn the_dialogue_with_a_broken_interactor_is_for_the_jury() {
     folder.judge("grade --feedback pages").exits(3).says("< SECRET");
     assert_page(&folder.read("pages/ann.html"), &["JE"], &["SECRET"]);
 }
+
+#[test]
+fn the_code_that_fps_puts_around_a_submission_is_hidden_and_not_counted() {
+    let item = "<fps><item><title>sum</title><sample_input>1</sample_input><sample_output>2</sample_output>\
+        <test_input>2</test_input><test_output>3</test_output>\
+        <prepend language='C'>int SECRET;\nint more(int SECRET_too);</prepend>\
+        <append language='C'>int main(void) { return more(SECRET); }</append>\
+        <prepend language='Python'>SECRET = 1\nn = int(input())</prepend>\
+        <append language='Python'>print(more(n + SECRET))</append></item></fps>";
+    let folder = Folder::new();
+    folder.write("judge.toml", "").write("problems/sum.xml", item);
+    let cases = [
+        ("ann/sum.c", "long more(long n) {\n  return n;\n}", "sum.c:1: error: conflicting types"),
+        ("bob/sum.c", "int more(int n) {\n  return n / 0;\n}", "sum.c:2: division by zero"),
+        ("cy/sum.py", "def more(n):\n    return n // 0", "sum.py:2: return n // 0"),
+        ("di/sum.py", "def more(n):\n    return n +", "sum.py:2: SyntaxError"),
+    ];
+    for (name, source, _) in cases {
+        folder.write(format!("submissions/{name}"), source);
+    }
+    folder.json("grade --feedback pages", 0);
+    for (name, _, shown) in cases {
+        let page = folder.read(&format!("pages/{}.html", name.split('/').next().unwrap()));
+        assert_page(&page, &[shown], &["SECRET"]);
+    }
+}

@@ -57,3 +57,14 @@ fn a_flood_of_them_is_bounded_and_hides_no_error() {
     assert_has(&result["message"], "undeclared");
     assert_eq!(result["compiler_warnings"], Value::Array(Vec::new()));
 }
+
+#[test]
+fn those_that_we_ask_for_refuse_no_program() {
+    let folder = problem("");
+    // That warning is only given under -Wformat.
+    let source = "#include <stdio.h>\n#pragma GCC diagnostic error \"-Wformat-security\"\n\
+                  int main(void) { char sum[] = \"3\"; printf(sum); }";
+    folder.write("a.c", source).judge("test a.c -p p").exits(0);
+    folder.write("b.c", source.replace("-security\"", "\"").replace("(sum)", "(\"%s\", 3)"));
+    folder.judge("test b.c -p p").exits(1).says("-Werror=format");
+}

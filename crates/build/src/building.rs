@@ -7,6 +7,7 @@ use std::{fs, io};
 use judge_cache::Folder;
 use judge_files::{Digest, Key};
 use judge_model::{Ending, Limit, Limits};
+use judge_sandbox::RunSpec;
 
 use crate::builder::Toolchain;
 use crate::catalog::WarmUp;
@@ -208,7 +209,7 @@ impl Toolchain<'_> {
     }
 
     fn compile(&self, sources: &Sources) -> Result<Compiled, BuildError> {
-        let (language, limits) = (&self.language, &self.builder.limits);
+        let language = &self.language;
         let Some(command) = &language.compile else {
             return Ok(Compiled::Products(Vec::new(), Vec::new()));
         };
@@ -216,9 +217,26 @@ impl Toolchain<'_> {
         if let Some(warm_up) = &language.traits.warm_up {
             spec.files.extend(self.warmed_up(warm_up, command)?);
         }
+        let compiled = self.compile_quickly(&spec, command, sources)?;
+        // A pragma can make an error of a warning that only we asked for.
+        if matches!(&compiled, Compiled::Refused { text, .. } if text.contains("[-Werror"))
+            && let Some(plain) = self.without_warning_flags(spec)
+        {
+            return self.run_compiler(&plain);
+        }
+        Ok(compiled)
+    }
+
+    fn compile_quickly(
+        &self,
+        spec: &RunSpec,
+        command: &Template,
+        sources: &Sources,
+    ) -> Result<Compiled, BuildError> {
+        let limits = &self.builder.limits;
         // The short cuts below were made without them.
         if !sources.draft.compiler_options.is_empty() {
-            return self.run_compiler(&spec);
+            return self.run_compiler(spec);
         }
         if let Some(header) = self.precompiled_header(command, &sources.draft)
             && let Some(quick) = precompiled::with_header(spec.clone(), &header)
@@ -234,10 +252,10 @@ impl Toolchain<'_> {
                 return Compiled::of(&quick, finished);
             }
         }
-        if let Some(finished) = self.compile_from_archive(&spec)? {
-            return Compiled::of(&spec, finished);
+        if let Some(finished) = self.compile_from_archive(spec)? {
+            return Compiled::of(spec, finished);
         }
-        self.run_compiler(&spec)
+        self.run_compiler(spec)
     }
 
     /// The compiler's own cache as it is after building our program. Each build gets a copy, so that

@@ -5,19 +5,20 @@ use std::sync::OnceLock;
 
 use bstr::ByteSlice;
 use judge_files::Blob;
-use judge_hints::{Evidence, Fact, Facts, Token, causes, place};
+use judge_hints::{Code, Evidence, Fact, Facts, Token, causes, place};
 use judge_model::{Cause, CompilerWarning, Verdict, in_latin, look_alike, pasted_character};
 
 use crate::catalog::Family;
 use crate::includes::INCLUDE_FOLDER;
 use crate::languages::EXECUTABLE;
 use crate::lexer::{is_name, tokens};
-use crate::live_code::{live_code, macros};
+use crate::live_code::{Macros, live_code, macros};
 use crate::tree::{is_code, text};
 use crate::{BuildError, Sources};
 
 /// Of more code than this, no token is looked at.
 const MOST_CODE: u64 = 256 << 10;
+const GARBLED: char = char::REPLACEMENT_CHARACTER;
 
 #[derive(Debug)]
 pub struct Clues {
@@ -30,7 +31,7 @@ pub struct Clues {
     compiled: (Vec<Blob>, Vec<String>),
     /// Those that need no reading.
     known: Facts,
-    read: OnceLock<(Facts, Option<Vec<Token>>)>,
+    read: OnceLock<(Facts, Option<Code>)>,
 }
 
 impl Clues {
@@ -49,7 +50,7 @@ impl Clues {
             compiled.0.extend(files.map(|(_, blob)| blob.clone()));
             compiled.1.extend(words.chain(&draft.compiler_options).cloned());
         }
-        let has_grader = !draft.jury_files.is_empty() || draft.is_surrounded;
+        let has_grader = !draft.jury_files.is_empty() || draft.lines_before.is_some();
         let mut known = Facts::default();
         known.add_if(has_grader, Fact::WithGrader);
         known.add_if(!has_grader && !sources.is_called, Fact::Alone);
@@ -61,7 +62,7 @@ impl Clues {
     }
 
     pub fn code(&self) -> &[Token] {
-        self.read().1.as_deref().unwrap_or_default()
+        self.read().1.as_ref().map_or(&[], |it| &it.tokens)
     }
 
     /// `facts` are those of the build or the run.
@@ -75,17 +76,10 @@ impl Clues {
         let (own_facts, code) = self.read();
         facts.extend(own_facts);
         let family = &self.family.map(Family::name).unwrap_or_default();
-        causes(&Evidence {
-            family,
-            verdict,
-            facts: &facts,
-            code: code.as_deref(),
-            warnings,
-            printed,
-        })
+        causes(&Evidence { family, verdict, facts: &facts, code: code.as_ref(), warnings, printed })
     }
 
-    fn read(&self) -> &(Facts, Option<Vec<Token>>) {
+    fn read(&self) -> &(Facts, Option<Code>) {
         self.read.get_or_init(|| {
             let mut facts = self.known.clone();
             if let Some(place) = self.own.iter().find_map(|it| not_utf8(it, self.family)) {
@@ -113,7 +107,7 @@ impl Clues {
                 self.library.iter().flat_map(|blob| live_code("", &text(blob), family, &macros));
             let borrowed = borrowed.map(|token| Token { is_sure: false, ..token });
             let code = Vec::from_iter(each.flatten().chain(borrowed));
-            let pasted = self.own.iter().find_map(|it| pasted(it, family));
+            let pasted = self.own.iter().find_map(|it| pasted(it, family, &macros));
             for (fact, found) in
                 [(Fact::PastedCharacter, pasted), (Fact::LookAlikeLetter, mistyped(&code))]
             {
@@ -121,7 +115,7 @@ impl Clues {
                     facts.add_with(fact, [("place", place), ("character", character)]);
                 }
             }
-            (facts, Some(code))
+            (facts, Some(code.into()))
         })
     }
 }
@@ -165,20 +159,35 @@ fn not_utf8((name, blob): &(String, Blob), family: Option<Family>) -> Option<Str
             && (line.contains_str("coding:") || line.contains_str("coding="))
     };
     let is_declared = family == Some(Family::Python) && bytes.lines().take(2).any(declares);
-    (!is_declared)
+    // In C a comment takes any bytes, unless the last is a backslash, which joins the next line to it.
+    let is_harmless = |family| {
+        let source = text(blob);
+        let joins = |line: &str| line.contains(GARBLED) && line.trim_end().ends_with('\\');
+        !source.lines().any(joins) && !tokens(&source, family).iter().any(|it| it.contains(GARBLED))
+    };
+    let is_c = |family: &Family| matches!(family, Family::C | Family::Cpp);
+    (!is_declared && !family.filter(is_c).is_some_and(is_harmless))
         .then(|| place(name, bytes[..valid].iter().filter(|it| **it == b'\n').count() + 1))
 }
 
-/// The place and the name of the first pasted character that is in neither a comment nor a string.
-fn pasted((name, blob): &(String, Blob), family: Family) -> Option<(String, String)> {
+/// The place and the name of the first pasted character that the compiler reads as code.
+fn pasted(
+    (name, blob): &(String, Blob),
+    family: Family,
+    macros: &Macros,
+) -> Option<(String, String)> {
     let source = Some(text(blob)).filter(|it| !it.is_ascii())?;
     // The lexer would pass over the spaces among them.
     let mark = |c| if pasted_character(c).is_some() { '\0' } else { c };
     let marked: String = source.chars().map(mark).collect();
-    let mark = tokens(&marked, family).into_iter().find(|token| *token == "\0")?;
-    let before = &marked[..mark.as_ptr().addr() - marked.as_ptr().addr()];
+    let mut code = live_code(name, &marked, family, macros).into_iter();
+    let line = code.find(|it| it.is_sure && &*it.text == "\0")?.line;
+    let line_start: usize = marked.split_inclusive('\n').take(line - 1).map(str::len).sum();
+    let marks = tokens(&marked, family).into_iter().filter(|token| *token == "\0");
+    let mut starts = marks.map(|mark| mark.as_ptr().addr() - marked.as_ptr().addr());
+    let before = &marked[..starts.find(|start| *start >= line_start)?];
     let character = pasted_character(source.chars().nth(before.chars().count())?)?;
-    Some((place(name, before.matches('\n').count() + 1), character))
+    Some((place(name, line), character))
 }
 
 /// A name that only looks like another of the program's, or that mixes alphabets and is never used again.

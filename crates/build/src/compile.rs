@@ -63,8 +63,7 @@ impl Toolchain<'_> {
         }
         words.extend(self.flags.iter().map(OsString::from));
         options::add_options(&mut words, draft);
-        // The text of a refusal is shown, and warnings would have it quote the problem's part of a source.
-        if self.language.stock_compile && !draft.is_surrounded && !has_warning_options(&words) {
+        if self.language.stock_compile && !has_warning_options(&words) {
             words.splice(1..1, traits.warning_flags.iter().map(OsString::from));
         }
         let variables =
@@ -82,6 +81,19 @@ impl Toolchain<'_> {
             collect: vec![OUTPUT_FOLDER.into()],
             ..RunSpec::new(words, limits, &self.builder.cancel)
         }
+    }
+
+    /// `None` if it has none of ours.
+    pub fn without_warning_flags(&self, mut spec: RunSpec) -> Option<RunSpec> {
+        let flags = Vec::from_iter(self.language.traits.warning_flags.iter().map(OsString::from));
+        if !self.language.stock_compile
+            || flags.is_empty()
+            || !spec.command[1..].starts_with(&flags)
+        {
+            return None;
+        }
+        spec.command.drain(1..=flags.len());
+        Some(spec)
     }
 
     pub fn run_compiler(&self, spec: &RunSpec) -> Result<Compiled, BuildError> {
@@ -143,7 +155,8 @@ impl Compiled {
 /// Whoever has chosen warnings gets no others, which `-Werror` would make errors.
 fn has_warning_options(words: &[OsString]) -> bool {
     let starts = [&b"-W"[..], b"-pedantic", b"--pedantic", b"@"];
-    words.iter().any(|word| starts.iter().any(|it| word.as_encoded_bytes().starts_with(it)))
+    let mut words = words.iter().map(|word| word.as_encoded_bytes());
+    words.any(|word| !word.starts_with(b"-Wl,") && starts.iter().any(|it| word.starts_with(it)))
 }
 
 /// A name that no compiler takes for an option or a file of options.

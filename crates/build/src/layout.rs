@@ -39,8 +39,8 @@ pub struct Draft {
     pub origins: BTreeMap<PathBuf, PathBuf>,
     /// What a grader or an overlay added to `files`.
     pub jury_files: BTreeSet<PathBuf>,
-    /// The problem has put text of its own around the entry's.
-    pub is_surrounded: bool,
+    /// If the problem has put text of its own around the entry's: how many lines come before that.
+    pub lines_before: Option<usize>,
     /// What was added to `files` because a tool names it.
     pub named_data: BTreeSet<PathBuf>,
     /// A job's own.
@@ -63,7 +63,7 @@ impl Draft {
             renamed,
             origins,
             jury_files,
-            is_surrounded: false,
+            lines_before: None,
             named_data,
             compiler_options: Vec::new(),
         }
@@ -76,6 +76,11 @@ impl Draft {
     /// What its author calls one of `files`.
     pub fn own_name<'a>(&'a self, name: &'a Path) -> &'a Path {
         self.renamed.iter().find(|(given, _)| given == name).map_or(name, |(_, own)| own)
+    }
+
+    /// How many of the problem's lines come before the author's in the file that they call `own`.
+    pub fn lines_before(&self, own: &Path) -> Option<usize> {
+        self.lines_before.filter(|_| self.own_name(&self.entry) == own)
     }
 
     /// The entry is among the files that each run is given.

@@ -47,13 +47,12 @@ pub fn define_eval(draft: &mut Draft) {
 pub fn surround(draft: &mut Draft, building: &Building) {
     let extension = draft.language.source_extensions().next().unwrap_or_default();
     let Some([before, after]) = building.surroundings.get(extension) else { return };
-    let is_c = matches!(draft.language.family, Some(Family::C | Family::Cpp));
-    let gap = if is_c { "\n#line 1\n" } else { "\n" };
-    let before = if before.is_empty() { String::new() } else { format!("{before}{gap}") };
+    // After a `#line`, GCC would quote the problem's lines in place of the solution's.
+    let before = if before.is_empty() { String::new() } else { format!("{before}\n") };
     if let Some(blob) = draft.files.get_mut(&draft.entry) {
         let own = blob.to_vec().unwrap_or_default();
         *blob = [before.as_bytes(), &own, b"\n", after.as_bytes()].concat().into();
-        draft.is_surrounded = true;
+        draft.lines_before = Some(before.matches('\n').count());
     }
 }
 

@@ -59,16 +59,23 @@ impl Sources {
                 room -= bytes.len() as u64;
                 let renamed = self.draft.renamed.iter().find(|(_, own)| own == name);
                 let built_as = renamed.map(|(given, _)| given.to_string_lossy().into());
+                let lines_before = self.draft.lines_before(name).unwrap_or_default();
                 let name = name.to_string_lossy().into();
-                texts.push(SourceText { name, built_as, text: decode(&bytes) + cut });
+                texts.push(SourceText { name, built_as, lines_before, text: decode(&bytes) + cut });
             }
         }
         texts
     }
 
-    /// The names of the files that a grader or an overlay added.
+    /// The names of the files that a grader or an overlay added, or of the text around the author's.
     pub fn jury_files(&self) -> Vec<String> {
-        self.draft.jury_files.iter().map(|name| name.to_string_lossy().into()).collect()
+        let around = self.draft.lines_before.map(|_| "prepend and append".into());
+        self.draft
+            .jury_files
+            .iter()
+            .map(|name| name.to_string_lossy().into())
+            .chain(around)
+            .collect()
     }
 
     /// Of contents and relative names, so the same on every machine.

@@ -74,7 +74,7 @@ fn function_name(heading: &str) -> Option<String> {
     (!name.is_empty()).then(|| clipped(name))
 }
 
-/// Those on files that hold nothing but what their author wrote. The names are still those of the build.
+/// Those on the author's lines, by the author's numbers. The names are still those of the build.
 pub fn of_author(mut warnings: Vec<CompilerWarning>, sources: &Sources) -> Vec<CompilerWarning> {
     let draft = &sources.draft;
     let mut kept = Vec::new();
@@ -83,12 +83,13 @@ pub fn of_author(mut warnings: Vec<CompilerWarning>, sources: &Sources) -> Vec<C
         let Some(own) = sources.own.get(draft.own_name(given)).filter(|_| !on_it.is_empty()) else {
             continue;
         };
-        let source = text(own);
-        if source == text(blob) {
+        let (source, before) = (text(own), draft.lines_before(draft.own_name(given)));
+        if before.is_some() || source == text(blob) {
             let lines = Vec::from_iter(source.lines());
             kept.extend(on_it.into_iter().filter_map(|warning| {
-                let code = clipped(lines.get(warning.line.checked_sub(1)?)?.trim());
-                Some(CompilerWarning { code, ..warning })
+                let line = warning.line.checked_sub(before.unwrap_or_default())?;
+                let code = clipped(lines.get(line.checked_sub(1)?)?.trim());
+                Some(CompilerWarning { line, code, ..warning })
             }));
         }
     }

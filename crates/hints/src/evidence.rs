@@ -1,6 +1,7 @@
 //! What a hint may rest on.
 
-use std::sync::Arc;
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex};
 
 use judge_model::{CompilerWarning, Verdict};
 use serde::Deserialize;
@@ -11,10 +12,23 @@ pub struct Evidence<'a> {
     pub verdict: Verdict,
     pub facts: &'a Facts,
     /// The author's own. `None` if it was not read.
-    pub code: Option<&'a [Token]>,
+    pub code: Option<&'a Code>,
     pub warnings: &'a [CompilerWarning],
     /// For CE the compiler's text, and otherwise the program's stderr.
     pub printed: &'a str,
+}
+
+#[derive(Debug)]
+pub struct Code {
+    pub tokens: Vec<Token>,
+    /// What each row found in it, by the values that it had: a program may fail a thousand tests.
+    pub(crate) searched: Mutex<HashMap<(String, Values), Option<Values>>>,
+}
+
+impl From<Vec<Token>> for Code {
+    fn from(tokens: Vec<Token>) -> Self {
+        Self { tokens, searched: Mutex::default() }
+    }
 }
 
 /// A word, a string literal or one symbol, outside comments and the branches that the preprocessor drops.

@@ -7,6 +7,6 @@ mod pattern;
 mod prompts;
 mod table;
 
-pub use evidence::{Evidence, Fact, Facts, Token, place};
+pub use evidence::{Code, Evidence, Fact, Facts, Token, place};
 pub use prompts::without_prompts;
 pub use table::causes;

@@ -51,6 +51,7 @@ fn at_start<'a>(part: &str, text: &'a str, known: &Values) -> Option<(&'a str, V
     };
     let length = match slot {
         "star" => return at_start(rest, text.strip_prefix('*')?, known),
+        "space" => return at_start(rest, text.strip_prefix(' ')?, known),
         _ => text.find(|c| !belongs(c)).unwrap_or(text.len()),
     };
     at_start(rest, &text[length..], &bind(slot, &text[..length], known)?)

@@ -4,6 +4,7 @@ use crate::Token;
 
 const MOST_PROMPTS: usize = 50;
 const LONGEST_QUOTE: usize = 60;
+const REQUESTS: [&str; 4] = ["enter", "type", "give", "please"];
 
 /// What is left of `output`, and the first text that was taken out. `None` if there is none to take.
 pub fn without_prompts(code: &[Token], answer: &str, output: &str) -> Option<(String, String)> {
@@ -13,7 +14,15 @@ pub fn without_prompts(code: &[Token], answer: &str, output: &str) -> Option<(St
     let is_prompt = |it: &&str| {
         it.contains(char::is_alphabetic) && (it.ends_with([':', '?', '=']) || it.contains(' '))
     };
+    // So is a whole line, such as `not prime`, unless it asks for something.
+    let is_answer = |it: &str| {
+        let asks = |word: &str| REQUESTS.iter().any(|it| it.eq_ignore_ascii_case(word));
+        !it.ends_with([':', '?', '='])
+            && !it.split(' ').any(asks)
+            && output.lines().any(|line| line.trim() == it)
+    };
     let pieces = pieces.map(str::trim).filter(is_prompt).take(MOST_PROMPTS);
+    let pieces = pieces.filter(|it| !is_answer(it));
     let mut prompts =
         Vec::from_iter(pieces.filter(|it| output.contains(it) && !answer.contains(it)));
     prompts.sort_by_key(|it| std::cmp::Reverse(it.len()));

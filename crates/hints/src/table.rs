@@ -1,6 +1,6 @@
 //! The rows of `hints.toml`, and whether one fits the evidence.
 
-use std::sync::LazyLock;
+use std::sync::{LazyLock, PoisonError};
 
 use judge_model::{Cause, Verdict};
 use serde::Deserialize;
@@ -8,7 +8,7 @@ use serde::de::IgnoredAny;
 
 use crate::evidence::Values;
 use crate::pattern::{SLOTS, in_code, in_text, value};
-use crate::{Evidence, Fact, place};
+use crate::{Evidence, Fact, Token, place};
 
 /// Read when a program first fails.
 static TABLE: LazyLock<Table> =
@@ -81,11 +81,17 @@ impl Row {
         fitting.find(|values| self.may_quote(evidence, values)).map(|it| filled(&self.says, &it))
     }
 
-    fn in_code(&self, evidence: &Evidence, mut known: Values) -> Option<Values> {
+    fn in_code(&self, evidence: &Evidence, known: Values) -> Option<Values> {
         if self.code.is_empty() && self.without.is_empty() {
             return Some(known);
         }
         let code = evidence.code?;
+        let mut searched = code.searched.lock().unwrap_or_else(PoisonError::into_inner);
+        let found = searched.entry((self.name.clone(), known));
+        found.or_insert_with_key(|(_, known)| self.search(&code.tokens, known.clone())).clone()
+    }
+
+    fn search(&self, code: &[Token], mut known: Values) -> Option<Values> {
         if !self.code.is_empty() {
             let (token, values) =
                 self.code.iter().find_map(|it| in_code(it, code, &known, true))?;
@@ -97,8 +103,9 @@ impl Row {
 
     /// Beside the jury's code, a hint has only the table's words and the contestant's own.
     fn may_quote(&self, evidence: &Evidence, values: &Values) -> bool {
-        let is_own =
-            |text: &str| evidence.code.into_iter().flatten().any(|token| token.text.contains(text));
+        let is_own = |text: &str| {
+            evidence.code.iter().flat_map(|it| &it.tokens).any(|token| token.text.contains(text))
+        };
         let said = SLOTS.iter().filter(|slot| self.says.contains(&format!("{{{slot}}}")));
         !evidence.facts.has(Fact::WithGrader)
             || self.name_is_public

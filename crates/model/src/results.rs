@@ -201,7 +201,7 @@ pub struct SubmissionResult {
     /// Tests were skipped that could have changed the score, as under `--fail-fast`. `None` if not known.
     pub stopped_early: Option<bool>,
     pub sources: Vec<SourceText>,
-    /// The files of a grader or an overlay that it was built with. `None` if not known.
+    /// The files of a grader or an overlay that it was built with, or `prepend and append`. `None` if not known.
     pub jury_files: Option<Vec<String>>,
     /// The problem's limits as they applied to its language. `None` if nothing could be run.
     pub time_limit_ms: Option<f64>,
@@ -244,6 +244,9 @@ pub struct SourceText {
     pub name: String,
     /// Its name in the build, if that was another.
     pub built_as: Option<String>,
+    /// How many lines the problem put before it, which a compiler's text and a trace count too.
+    #[serde(default)]
+    pub lines_before: usize,
     pub text: String,
 }
 

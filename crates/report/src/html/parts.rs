@@ -94,7 +94,12 @@ impl Details {
 
 /// With the numbers of its lines.
 pub fn source(name: &str, text: &str) -> String {
-    render(&Passage::source(&SourceText { name: name.into(), built_as: None, text: text.into() }))
+    render(&Passage::source(&SourceText {
+        name: name.into(),
+        built_as: None,
+        lines_before: 0,
+        text: text.into(),
+    }))
 }
 
 fn text<'a>(passages: impl Iterator<Item = &'a Passage>) -> String {

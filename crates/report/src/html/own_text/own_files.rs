@@ -73,7 +73,7 @@ fn place<'a>(line: &'a str, own: &'a SourceText, name: &str) -> Option<Place<'a>
         let digits = BEFORE_NUMBER.iter().find_map(|sign| after.strip_prefix(sign))?;
         let (number, after) =
             digits.split_at(digits.find(|c| !is_of_word(c)).unwrap_or(digits.len()));
-        let number: usize = number.parse().ok()?;
+        let number = number.parse::<usize>().ok()?.checked_sub(own.lines_before)?;
         let code = own.text.lines().nth(number.checked_sub(1)?)?.trim();
         Some(Place {
             name: format!("{}:{number}", own.name),

@@ -62,7 +62,7 @@ import { largest } from "./figures.js";
  * @property {"met" | "missed" | "undecided" | "unjudged" | null} standing Under `verify`.
  * @property {Over} over
  * @property {Group[]} groups
- * @property {number[]} notes Passages: the compiler's text or the cause of a JE, and a hint.
+ * @property {number[]} notes Passages: the compiler's text or the cause of a JE, a hint, and warnings.
  * @property {number[]} sources Passages.
  */
 /**
