@@ -16,7 +16,7 @@ pub struct HostOptions {
     /// Programs running at once [default: the physical cores]
     #[arg(short, long, value_name = "N", value_parser = parse_jobs)]
     pub jobs: Option<usize>,
-    /// The isolation to run programs under [default: required for grade, batch, serve and worker, else preferred]
+    /// The isolation to run programs under [default: required for grade, batch, serve, worker and harden --submissions, else preferred]
     #[arg(long, value_name = "POLICY", value_parser = choices::policy(), ignore_case = true)]
     pub sandbox: Option<Policy>,
     /// Run every test again; only grade, batch, serve, worker, verify and harden ever reuse a stored result

@@ -48,6 +48,17 @@ fn the_entry_point_is_the_only_source_or_main_or_the_only_one_with_a_main() {
 }
 
 #[test]
+fn a_script_named_after_the_problem_runs_unless_another_imports_it() {
+    let unrelated = submission(&[("sum.py", "print(3)"), ("a.py", "def main(): print(4)\nmain()")]);
+    graded(&unrelated, "AC");
+    tested(&unrelated, "submissions/ada/sum", "AC");
+    let user = "import sum\ndef main(): print(sum.x)\nmain()";
+    tested(&submission(&[("sum.py", "x = 3"), ("a.py", user)]), "submissions/ada/sum", "AC");
+    let with_main = submission(&[("sum.py", "print(4)"), ("main.py", "print(3)")]);
+    tested(&with_main, "submissions/ada/sum", "AC");
+}
+
+#[test]
 fn an_unclear_entry_point_is_ce() {
     let refused = |files| tested(&submission(files), "submissions/ada/sum", "CE");
     let two = refused(&[("a.c", THREE_IN_C), ("b.c", THREE_IN_C)]);

@@ -246,6 +246,26 @@ pub fn stem(name: &Path) -> String {
     name.file_stem().unwrap_or_default().to_string_lossy().into_owned()
 }
 
+pub fn is_named(source: &Path, wanted: &str) -> bool {
+    stem(source).trim_matches('_').eq_ignore_ascii_case(wanted)
+}
+
+/// The only source of that name, if it is a script that no other imports. It is a program even without a main.
+pub fn script_named<'a>(
+    files: &FileTree,
+    sources: &[(&'a PathBuf, Option<Family>)],
+    wanted: &str,
+) -> Option<&'a PathBuf> {
+    let named = Vec::from_iter(sources.iter().filter(|(name, _)| is_named(name, wanted)));
+    let [&(script, Some(family))] = named[..] else { return None };
+    let imports_it = |name: &PathBuf| {
+        let found = imports(name, &text(&files[name]), family);
+        found.iter().any(|(_, path)| path.file_name() == script.file_name())
+    };
+    let mut others = sources.iter().filter(|it| it.0 != script && it.1 == Some(family));
+    (family.is_script() && !others.any(|(name, _)| imports_it(name))).then_some(script)
+}
+
 /// Of several sources: the only one, else the one named `wanted`, else the only one with a main.
 pub fn entry_point<'a>(
     files: &FileTree,
@@ -255,7 +275,7 @@ pub fn entry_point<'a>(
     if sources.is_empty() {
         return Err(BuildError::rejected("the folder holds no source file"));
     }
-    let is_named = |name: &Path| stem(name).trim_matches('_').eq_ignore_ascii_case(wanted);
+    let is_named = |name: &Path| is_named(name, wanted);
     let depth = |name: &Path| name.components().count();
     let highest =
         sources.iter().filter(|(name, _)| is_named(name)).map(|(name, _)| depth(name)).min();

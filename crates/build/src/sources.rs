@@ -13,7 +13,7 @@ use crate::declarations::{Outline, defines_main};
 use crate::environment::is_executable;
 use crate::includes::{INCLUDE_FOLDER, add_included, forward_headers};
 use crate::languages::{EXECUTABLE, Language, Languages};
-use crate::layout::{BINARY, Draft, entry_point, stem};
+use crate::layout::{BINARY, Draft, entry_point, is_named, script_named, stem};
 use crate::lexer::{dotted, tokens};
 use crate::tree::{self, FileTree, SourceReader};
 use crate::{
@@ -415,6 +415,11 @@ impl Gathering<'_> {
                 || (request.has_overlay() && overlay::folder_for(&language, building).is_some())
         };
         let wanted = if request.has_grader() { graders::SOLUTION } else { "main" };
+        if matches!(request.role, Role::Submission | Role::Local)
+            && let Some(script) = script_named(&files, &sources, &request.rules.id)
+        {
+            sources.retain(|(name, _)| *name == script || is_named(name, wanted));
+        }
         let by_problem =
             |error| entry_point(&files, &sources, &request.rules.id).map_err(|_| error);
         // Sources that are linked with a grader need no entry point.

@@ -1,4 +1,4 @@
-//! Grading on other machines, through NATS JetStream. All async code is in here.
+//! Grading on other machines, through NATS JetStream.
 //!
 //! A client puts problems and sources into the object store, and a job into a work queue. A worker takes
 //! the job, and writes its result to a subject that accepts one message. JetStream hands a job out again
