@@ -96,6 +96,9 @@ impl Uploads {
                 return Err(Diagnostic::unwritable(path, cause));
             }
         }
+        if self.gradescope.is_some() && report.problems.iter().any(|it| it.lower_is_better) {
+            return Err(Diagnostic::error("--gradescope needs scores of which higher is better"));
+        }
         if self.feedback_zip.is_some() && !roster.is_some_and(Roster::is_worksheet) {
             return Err(Diagnostic::error(
                 "--feedback-zip needs the participants' numbers; give Moodle's grading worksheet with --roster",

@@ -51,7 +51,7 @@ test("where lower is better, the lowest accepted score leads", async () => {
   const problems = [{ id: "tour", lower_is_better: true }];
   site.render({ ...results(["ann", "bob", "cy"], [], all), problems }, "lowest");
   const page = await site.open("lowest.html");
-  assert.deepEqual(await texts(page, "tbody tr"), ["1 cy 3 AC 3", "2 ann 50 AC 50", "3 bob 0 RE –"]);
+  assert.deepEqual(await texts(page, "tbody tr"), ["1 cy 3 AC 3", "2 ann 50 AC 50", "3 bob – RE –"]);
 });
 
 test("a round's grades and notes stand beside what the tests gave", async () => {

@@ -142,6 +142,41 @@ fn no_failure_gets_a_better_grade_than_a_valid_output() {
 }
 
 #[test]
+fn raw_scores_are_never_passed_off_as_grades_or_as_a_total_that_a_failure_lowered() {
+    let folder = Folder::new();
+    for (id, objective) in [("hi", "max"), ("lo", "min")] {
+        let settings = format!("objective = '{objective}'\nchecker.program = 'check'");
+        folder.write(format!("problems/{id}/problem.toml"), settings);
+        folder.write_executable(&format!("problems/{id}/check"), CHECKER);
+        folder.write(format!("problems/{id}/tests/1.in"), "1\n");
+        for (name, score) in [("ann", "40"), ("bob", "bad"), ("cat", "7")] {
+            folder.write(format!("submissions/{name}/{id}.py"), format!("print('{score}')"));
+        }
+    }
+    let rounds = [("hi", "'hi'"), ("lo", "'lo'"), ("both", "'hi', 'lo'")].map(|(name, ids)| {
+        format!("[[rounds]]\nname = '{name}'\nproblems = [{ids}]\nrules = 'ioi'\n")
+    });
+    folder.write("judge.toml", format!("adjustments = 'set.csv'\n{}", rounds.concat()));
+    folder.write("set.csv", "contestant,problem,score\ncat,hi,85\n");
+    let grade = |rest: &str| folder.judge(&format!("grade --sandbox preferred --round {rest}"));
+    for (round, rows) in
+        [("lo", ["\nann,40,2,40,", "\nbob,WA,3,,"]), ("both", ["\nann,40,40,,,", "\nbob,0,WA,,,"])]
+    {
+        grade(&format!("{round} --csv grades.csv")).exits(0);
+        let sheet = folder.read("grades.csv");
+        assert!(rows.iter().all(|row| sheet.contains(row)), "{sheet}");
+    }
+    let head = "Identifier,Full name,Status,Grade,Maximum Grade,Grade can be changed\n";
+    let rows = |cat: &str| {
+        format!("{head}Participant 1,ann,,,100,Yes\nParticipant 2,cat,,{cat},100,Yes\n")
+    };
+    folder.write("moodle.csv", rows(""));
+    grade("hi --roster moodle.csv --lms-csv up.csv").exits(0).says("no full score to scale by");
+    assert_eq!(folder.read("up.csv"), rows("85.00"));
+    grade("lo submissions/ann --gradescope results.json").exits(2).says("higher is better");
+}
+
+#[test]
 fn kept_outputs_replace_only_what_was_kept_before() {
     let folder = scored("max");
     folder.judge("test old new --seeds 4 --keep out").exits(1);

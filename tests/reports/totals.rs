@@ -52,8 +52,8 @@ fn where_lower_is_better_the_lowest_accepted_score_counts() {
     assert_eq!(counted.collect::<Value>(), json!([false, true, false, true, true]));
     let book = folder.read("grades.csv");
     let rows = book.lines().skip(1).map(|row| row.split_once(",,").unwrap().0);
-    assert_eq!(rows.collect::<Vec<_>>(), ["ada,3,3", "bob,9,9", "cy,RE,0"]);
-    assert_page(&folder.read("pages/cy.html"), &["no score", "lower is better"], &[]);
+    assert_eq!(rows.collect::<Vec<_>>(), ["ada,3,3", "bob,9,9", "cy,RE"]);
+    assert_page(&folder.read("pages/cy.html"), &["no score", "no total", "lower is better"], &[]);
 }
 
 #[test]

@@ -157,3 +157,22 @@ fn a_rejudging_changes_nothing_until_it_is_applied() {
     assert!(!site.page("sam", "/rounds/r/staff").contains("The problem has changed"));
     site.assert_export_agrees();
 }
+
+#[test]
+fn where_lower_is_better_a_failure_has_no_total_and_ranks_last() {
+    let folder = workspace("rules = \"ioi\"");
+    folder.write("problems/sum/problem.toml", "objective = 'min'\nchecker.program = 'check'");
+    folder.write_executable(
+        "problems/sum/check",
+        "#!/bin/sh\nread -r n < \"$2\"; [ $n != 0 ] || exit 1; echo \"points $n\" >&2; exit 7\n",
+    );
+    let site = Site::in_folder(folder, "");
+    for (id, source) in [("ann", WRONG), ("bob", "print(9)"), ("cy", "print(2)")] {
+        site.graded(id, source);
+    }
+    assert_eq!(
+        site.board("ann", &["id", "rank", "score"]),
+        json!([["cy", 1, 6.0], ["bob", 2, 27.0], ["ann", 3, null]])
+    );
+    assert!(site.page("ann", "/rounds/r").contains("Lower is better for"));
+}

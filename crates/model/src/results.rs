@@ -117,6 +117,13 @@ impl ProblemSummary {
     pub fn score_of(&self, result: &SubmissionResult) -> Option<f64> {
         result.score.filter(|_| !self.lower_is_better || result.verdict == Verdict::Ac)
     }
+
+    /// Whether one contestant's scores have a sum that means something. Where lower is better a missing score
+    /// would improve it, and scores that are better high cannot be added to those.
+    pub fn have_total(problems: &[Self], has_score: impl Fn(&Self) -> bool) -> bool {
+        problems.iter().all(|it| !it.lower_is_better)
+            || problems.iter().all(|it| it.lower_is_better && has_score(it))
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]

@@ -107,7 +107,7 @@ fn row(entrant: &Entrant, report: &Report, comparisons: &[ScoreComparison]) -> V
     let closing = [
         match compared_total(entrant, report, comparisons) {
             Some(total) => total.map(raw_score).unwrap_or_default(),
-            None => points(entrant.total, entrant.short_of(&report.problems)),
+            None => entrant.shown_total(&report.problems).unwrap_or_default(),
         },
         if entrant.incomplete { "yes" } else { "" }.to_owned(),
         text_cell(&notes(entrant, report).join(" | ")),

@@ -6,6 +6,8 @@ use judge_model::{
     ContestantTotal, Counts, Grade, Partial, ProblemSummary, Report, Rules, SubmissionResult,
 };
 
+use crate::terminal::figures::points;
+
 /// A contestant, or a submission that belongs to none.
 pub struct Entrant<'a> {
     pub name: &'a str,
@@ -64,8 +66,20 @@ impl<'a> Entrant<'a> {
         if self.is_all_graded { "nothing handed in" } else { "nothing graded" }
     }
 
+    /// `None` where [the sum would mislead](ProblemSummary::have_total).
+    pub fn shown_total(&self, problems: &[ProblemSummary]) -> Option<String> {
+        let has_score = |it: &ProblemSummary| self.score(it).is_some();
+        let has_total = match self.contestant {
+            Some(_) => ProblemSummary::have_total(problems, has_score),
+            None => problems
+                .iter()
+                .all(|it| !it.lower_is_better || self.best(it).is_none() || has_score(it)),
+        };
+        has_total.then(|| points(self.total, self.short_of(problems)))
+    }
+
     /// The highest total, unless this one reaches it.
-    pub fn short_of(&self, problems: &[ProblemSummary]) -> Option<f64> {
+    fn short_of(&self, problems: &[ProblemSummary]) -> Option<f64> {
         // Sums taken in different orders may differ in their last bits.
         max_total(problems).filter(|max| max - self.total > 1e-9)
     }

@@ -34,7 +34,19 @@ impl Roster {
             let is_absent = own.is_none_or(|it| {
                 !with_work.contains(&it.name) && !it.grades.iter().any(|it| it.adjusted)
             });
-            match grade(own, is_absent, row.get(column), most, number(self.maximum(row, column))) {
+            let is_set = |id: &str| {
+                own.is_some_and(|it| it.grades.iter().any(|it| it.problem == id && it.adjusted))
+            };
+            let raw = report.problems.iter().find(|it| it.max_score.is_none() && !is_set(&it.id));
+            let maximum = number(self.maximum(row, column));
+            let grade = match raw.filter(|_| own.is_some_and(|it| !it.incomplete)) {
+                Some(raw) => Err(format!(
+                    "`{}` has no full score to scale by; give a score among the adjustments",
+                    raw.id
+                )),
+                None => grade(own, is_absent, row.get(column), most, maximum),
+            };
+            match grade {
                 Ok(grade) => {
                     cells.push((row, if has_comma { grade.replace('.', ",") } else { grade }))
                 }

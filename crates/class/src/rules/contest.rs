@@ -123,6 +123,17 @@ pub fn rank_by_ioi(contestants: &mut [ContestantTotal]) {
     contestants.iter_mut().for_each(|it| it.rank = Some(ranks[&it.name]));
 }
 
+/// A low total must not be had by solving less.
+pub fn rank_by_lowest(contestants: &mut [ContestantTotal]) {
+    let merit =
+        |it: &ContestantTotal| (it.grades.iter().filter_map(|it| it.score).count(), -it.score);
+    let mut best_first = Vec::from_iter(contestants.iter().map(merit));
+    best_first.sort_by(|a, b| b.0.cmp(&a.0).then(b.1.total_cmp(&a.1)));
+    for own in contestants {
+        own.rank = Some(1 + best_first.partition_point(|other| *other > merit(own)));
+    }
+}
+
 fn join_subtasks(attempts: &[Attempt], grade: &mut Grade) {
     let judged = Vec::from_iter(attempts.iter().filter_map(|attempt| {
         let (result, score) = (attempt.result, attempt.score? * attempt.lateness.share());

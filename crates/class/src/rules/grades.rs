@@ -10,7 +10,7 @@ use judge_model::{
     SubmissionResult, Verdict, counted,
 };
 
-use super::contest::{Contest, rank_by_ioi};
+use super::contest::{Contest, rank_by_ioi, rank_by_lowest};
 use super::lateness::{Lateness, extension, reveals_secrets};
 
 /// Works out all that follows from the results, the round and the adjustments. `now` bears only on what feedback shows.
@@ -73,6 +73,7 @@ pub fn apply_rules(report: &mut Report, now: Timestamp) {
     match round.rules {
         Rules::Icpc => contest.rank_by_icpc(contestants),
         Rules::Ioi if problems.iter().all(|it| !it.lower_is_better) => rank_by_ioi(contestants),
+        Rules::Ioi if problems.iter().all(|it| it.lower_is_better) => rank_by_lowest(contestants),
         Rules::Ioi | Rules::Homework => {}
     }
 }

@@ -114,7 +114,11 @@ pub fn collect(report: &Report) -> (Results, Vec<String>) {
             "grades": has_grades.then(|| report.problems.iter().map(grade).collect::<Value>()),
             "notes": one.notes().into_iter().map(note).collect::<Value>(),
             "pending": one.is_pending(),
-            "score": score(Some(one.total), one.short_of(&report.problems)),
+            "score": match one.shown_total(&report.problems) {
+                Some(text) => json!({ "value": one.total, "text": text }),
+                // Lower is better, so it sorts last.
+                None => json!({ "value": f64::MAX, "text": "–" }),
+            },
             "incomplete": one.incomplete,
             "rank": match contest_columns(report) {
                 [] => ranks.as_ref().map(|ranks| ranks[index]),

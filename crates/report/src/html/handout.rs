@@ -115,7 +115,9 @@ impl Handout {
         let most = max_total(problems);
         Self {
             name: escape(contestant.name),
-            total: points(contestant.total, contestant.short_of(problems)) + &out_of(most),
+            total: contestant
+                .shown_total(problems)
+                .map_or("no total".into(), |it| it + &out_of(most)),
             incomplete: contestant.incomplete,
             is_pending: contestant.is_pending(),
             round: report.round.as_ref().map(remarks::on_round),

@@ -169,6 +169,9 @@ impl Renderer {
             let meaning = "lower is better, and only an accepted submission has a score";
             text += &note(&(abridge(&escape(&problem.id), self.width * 2 / 5) + ":"), meaning);
         }
+        if !report.contestants.is_empty() && !ProblemSummary::have_total(problems, |_| true) {
+            text += &note("total:", "there is none, since higher is better for other problems");
+        }
         for (best, count) in cells.flatten().filter(|(_, count)| *count > 1) {
             let is_ioi = report.round.as_ref().is_some_and(|it| it.rules == Rules::Ioi);
             let counts = format!(
@@ -253,7 +256,7 @@ fn total_column(problems: &[ProblemSummary], entrants: &[Entrant]) -> Vec<String
     let pending = paint(WARNING, PENDING);
     let cells = entrants.iter().map(|entrant| {
         let sign = if entrant.is_pending() { &pending } else { &incomplete };
-        let total = paint(BOLD, points(entrant.total, entrant.short_of(problems)));
+        let total = entrant.shown_total(problems).map(|it| paint(BOLD, it)).unwrap_or_default();
         total + if entrant.incomplete { sign } else { after }
     });
     let foot = max.map(|max| paint(DIM, points(max, None)) + after).unwrap_or_default();

@@ -62,7 +62,7 @@ pub async fn one(visit: Arc<Visit>) -> Answer {
     let body = Round {
         round,
         total: row.map(|it| total(round, it)),
-        terms: terms(round, person),
+        terms: terms(round, person, visit.sees_problems(round)),
         comments: row.map_or(&[][..], |it| &it.comments),
         problems: visit.sees_problems(round).then(|| Listed::all(round, row)),
     };
@@ -97,15 +97,17 @@ impl<'a> Listed<'a> {
 
 pub fn total(round: &RoundView, row: &Row) -> String {
     let most: Option<f64> = round.setup.summaries.iter().map(|it| it.max_score).sum();
-    match (row.solved, most) {
+    match (row.solved, row.score.zip(most)) {
         (Some(solved), _) => format!("{solved} of {} solved", round.setup.summaries.len()),
-        (_, Some(most)) => format!("{} / {}", points(row.score, Some(most)), points(most, None)),
+        (_, Some((score, most))) => {
+            format!("{} / {}", points(score, Some(most)), points(most, None))
+        }
         (_, None) => row.total(),
     }
 }
 
 /// The round's rules, as sentences.
-fn terms(round: &RoundView, person: &Person) -> Vec<String> {
+fn terms(round: &RoundView, person: &Person, sees_problems: bool) -> Vec<String> {
     let rules = round.rules();
     let scoring = match (rules.rules, rules.counts) {
         (Rules::Icpc, _) => {
@@ -124,6 +126,8 @@ fn terms(round: &RoundView, person: &Person) -> Vec<String> {
             end.unwrap_or_default()
         )
     });
+    let lowest = round.setup.summaries.iter().filter(|it| it.lower_is_better && sees_problems);
+    let lowest = Vec::from_iter(lowest.map(|it| round.setup.title(&it.id)));
     let all = [
         rules.opens.map(|it| format!("Opens {it}.")),
         rules
@@ -132,6 +136,10 @@ fn terms(round: &RoundView, person: &Person) -> Vec<String> {
         round.extension(person, None).map(|it| format!("You have an extension until {it}.")),
         late,
         Some(scoring.into()),
+        (!lowest.is_empty() && !round.is_icpc()).then(|| {
+            let titles = lowest.join(", ");
+            format!("Lower is better for {titles}, where only an accepted submission has a score.")
+        }),
         round.freeze().map(|it| format!("The scoreboard is frozen from {}.", round.moment(it))),
         (rules.reveal == Reveal::AfterDue)
             .then(|| "The secret tests are explained once nobody can hand in any more.".into()),

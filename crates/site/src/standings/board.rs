@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use askama::Template;
 use axum::body::Bytes;
 use jiff::Timestamp;
-use judge_model::{ContestantTotal, Grade, Moment, Report, Rules, counted};
+use judge_model::{ContestantTotal, Grade, Moment, ProblemSummary, Report, Rules, counted};
 use judge_report::terminal::figures::points;
 use judge_server::to_json;
 use schemars::JsonSchema;
@@ -38,7 +38,8 @@ pub struct Row {
     pub name: String,
     /// Equals share one. `None` where it is not known, or is not the caller's to know.
     pub rank: Option<usize>,
-    pub score: f64,
+    /// `None` if lower is better for a problem, unless that holds for all and each has a score.
+    pub score: Option<f64>,
     /// Under ICPC rules.
     pub solved: Option<usize>,
     /// Under ICPC rules, in minutes.
@@ -143,15 +144,21 @@ impl Row {
                         notes,
                     }
                 };
-                let problems = Vec::into_iter(grades).map(cell).collect();
+                let grades: Vec<Grade> = grades;
+                let has_score = |problem: &ProblemSummary| {
+                    grades.iter().any(|it| it.problem == problem.id && it.score.is_some())
+                };
+                let score =
+                    ProblemSummary::have_total(&report.problems, has_score).then_some(score);
+                let problems = grades.into_iter().map(cell).collect();
                 Self { id, name, rank, score, solved, penalty, problems, comments }
             };
         let mut rows = Vec::from_iter(report.contestants.into_iter().map(row));
         if !round.setup.is_contest() && report.problems.iter().all(|it| !it.lower_is_better) {
-            let mut scores = Vec::from_iter(rows.iter().map(|it| it.score));
+            let mut scores = Vec::from_iter(rows.iter().filter_map(|it| it.score));
             scores.sort_by(|a, b| b.total_cmp(a));
             rows.iter_mut().for_each(|it| {
-                it.rank = Some(1 + scores.partition_point(|other| *other > it.score))
+                it.rank = Some(1 + scores.partition_point(|other| Some(*other) > it.score))
             });
         }
         rows.sort_by_key(|it| (std::cmp::Reverse(it.solved), it.rank));
@@ -159,7 +166,7 @@ impl Row {
     }
 
     pub fn total(&self) -> String {
-        points(self.score, None)
+        self.score.map_or("–".into(), |it| points(it, None))
     }
 }
 
