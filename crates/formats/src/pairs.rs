@@ -1,6 +1,8 @@
 //! Lists the places where tests are kept, and pairs inputs with their answers.
 
 use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use judge_files::{entries, files_below};
@@ -121,6 +123,7 @@ fn near_the_top(folder: &Path) -> Result<Vec<PathBuf>> {
     let names = entries(folder)?.into_iter().filter_map(|it| it.file_name().map(PathBuf::from));
     let names = names.filter(|name| !INVALID_FOLDERS.iter().any(|it| name == Path::new(it)));
     let (folders, mut files): (Vec<_>, Vec<_>) = names.partition(|it| folder.join(it).is_dir());
+    files.retain(|name| name != Path::new("a.out") || !is_executable(&folder.join(name)));
     let side = |name: &PathBuf| namings::side_of(&name.to_string_lossy());
     let has_inputs = folders.iter().any(|name| side(name) == Some(Role::Input));
     for name in &folders {
@@ -133,6 +136,14 @@ fn near_the_top(folder: &Path) -> Result<Vec<PathBuf>> {
         }
     }
     Ok(files)
+}
+
+/// A compiler's `a.out` is not the answer to `a.in`.
+fn is_executable(path: &Path) -> bool {
+    let mut start = [0; 4];
+    path.is_file()
+        && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
+        && start == *b"\x7FELF"
 }
 
 pub fn named(name: String, input: PathBuf, answer: Option<PathBuf>) -> Test {
