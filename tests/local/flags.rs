@@ -154,3 +154,12 @@ fn a_sanitizer_among_the_flags_rules_out_static_linking_and_the_search_for_leaks
     let source = "#include <stdio.h>\n#include <stdlib.h>\nchar *volatile p;\nint main(void) { p = malloc(9); p = 0; puts(\"3\"); }";
     folder.write("a.c", source).judge("test a.c").exits(0);
 }
+
+#[test]
+fn a_flag_that_the_compiler_refuses_is_not_blamed_on_the_toolchain_alone() {
+    let folder = with_one_test();
+    folder
+        .write("judge.toml", "languages.c.flags = ['--no-such-flag']")
+        .write("a.c", "int main(){}");
+    folder.judge("test a.c").says("JE").says("with the flags added to it").says("--no-such-flag");
+}

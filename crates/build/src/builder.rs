@@ -156,8 +156,10 @@ impl Toolchain<'_> {
 
     pub fn broken(&self, cause: &str) -> BuildError {
         let name = &self.language.name;
+        let flags =
+            if self.language.has_added_flags { ", with the flags added to it," } else { "" };
         BuildError::Unusable(format!(
-            "the toolchain of {name} fails on a correct program:\n{cause}"
+            "the toolchain of {name}{flags} fails on a correct program:\n{cause}"
         ))
     }
 }
