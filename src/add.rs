@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use judge_authoring::stress::{NewTest, Saved, add_test};
 use judge_engine::{Context, FaultKind, stored_data, validate};
 use judge_files::{Blob, Replace, write_file};
-use judge_formats::is_declared_problem;
+use judge_formats::alike;
 use judge_formats::shared_folder::{can_name_problem, holds_tests};
 use judge_model::{Diagnostic, Policy, Test};
 use judge_report::stressed;
@@ -76,7 +76,7 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Exit, Abort> {
         let (path, is_new) =
             match problem.tests.iter().find(|it| !saved.is_new && it.name == saved.name) {
                 Some(test) => answer_again(context, test, answer)?,
-                None => (saved.input.with_extension("ans"), saved.is_new),
+                None => (saved.answer.clone().unwrap_or_default(), saved.is_new),
             };
         console
             .show(|_| stressed::saved(&Saved { input: path.clone(), is_new, ..Saved::default() }));
@@ -95,29 +95,30 @@ fn prepare(
 ) -> Result<(judge_engine::Judge, Context), Abort> {
     arguments.solution.as_deref().map_or(Ok(()), must_exist)?;
     let solution = arguments.solution.as_deref().unwrap_or(Path::new(""));
-    let mut place = session.workspace.chosen_problem(arguments.problem.as_deref(), solution)?;
+    let mut place = session.workspace.problem_to_add_to(arguments.problem.as_deref(), solution)?;
     let stem = solution.file_stem().and_then(|it| it.to_str()).filter(|it| can_name_problem(it));
     if place.prefix.as_deref() == Some("") {
         let message = "this folder has the tests of several problems; name a solution, as in `judge add A.cpp`";
         return Err(Diagnostic::error(message).into());
     }
     // The folder may come to hold a round, so its first test is named for the solution.
-    if place.is_stand_in() && !holds_tests(&place.folder) && place.prefix.is_none() {
-        place.prefix = stem.map(Into::into);
+    let is_beside = place.is_stand_in() || solution.parent() == Some(&place.folder);
+    if is_beside
+        && session.workspace.is_plain(&place)
+        && !holds_tests(&place.folder)
+        && place.prefix.is_none()
+    {
+        place.prefix = stem.filter(|it| !it.eq_ignore_ascii_case("main")).map(Into::into);
     }
     let request = session.workspace.request(&place, Default::default());
     let host = HostOptions { jobs: Some(1), ..HostOptions::default() };
     let judge = session.start_judge(&host, Policy::Preferred, [place.folder.clone()])?;
     let context = session.prepare(&judge, &request, &|problem| {
         require_inputs(problem)?;
-        if problem.is_imported {
-            let form = if is_declared_problem(&place.folder) {
-                "is in another judge's format"
-            } else {
-                "has its tests in another naming than NAME.in, or in an archive"
-            };
-            return Err(Diagnostic::error(format!("{form}, so no test can be added to it"))
-                .in_file(problem.folder.name.join(".")));
+        if problem.is_imported && !alike::has_other_naming(problem) {
+            let message =
+                "is an archive or in another judge's format, so no test can be added to it";
+            return Err(Diagnostic::error(message).in_file(problem.folder.name.join(".")));
         }
         Ok(())
     })?;
@@ -172,8 +173,15 @@ fn answer_again(
     test: &Test,
     answer: &Blob,
 ) -> Result<(PathBuf, bool), Diagnostic> {
-    let file = test.answer_file();
-    let place = context.problem().place_of(&file.name, None).0;
+    let problem = context.problem();
+    let file = match test.answer.is_none() && problem.is_imported {
+        true => alike::answer_file(problem, test).map(Into::into).ok_or_else(|| {
+            let message = "has this input; write its answer by hand, named as the others are";
+            Diagnostic::error(message).in_file(&test.input.name)
+        })?,
+        false => test.answer_file(),
+    };
+    let place = problem.place_of(&file.name, None).0;
     if test.answer.is_none() && test.is_input_stored() {
         return write_file(&file.path, Replace::Nothing, answer.reader()).map(|()| (place, true));
     }

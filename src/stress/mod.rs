@@ -95,7 +95,10 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Exit, Abort> {
     if !arguments.overrides.only.is_empty() {
         Err(Diagnostic::error("--only chooses among stored tests, and `stress` runs none"))?;
     }
-    let place = session.workspace.chosen_problem(arguments.problem.as_deref(), path)?;
+    let place = match arguments.shrinking.save {
+        true => session.workspace.problem_to_add_to(arguments.problem.as_deref(), path)?,
+        false => session.workspace.chosen_problem(arguments.problem.as_deref(), path)?,
+    };
     let request = session.workspace.request(&place, arguments.overrides.overrides());
     let judge = session.start_judge(&arguments.host, Policy::Preferred, [place.folder])?;
     let context = session.prepare(&judge, &request, &|problem| {

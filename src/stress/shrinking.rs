@@ -11,6 +11,7 @@ use judge_authoring::stress::{
 use judge_build::BuildError;
 use judge_engine::{Context, Submission};
 use judge_files::Blob;
+use judge_formats::alike::has_other_naming;
 use judge_model::{
     Diagnostic, Problem, Progress, SubmissionResult, TestResult, Validator, Verdict, parse_time,
 };
@@ -34,12 +35,12 @@ pub struct ShrinkOptions {
     shrink_time: Option<Duration>,
     /// Add the shrunk input and its answer to the problem's tests
     #[arg(long)]
-    save: bool,
+    pub save: bool,
 }
 
 impl ShrinkOptions {
     pub fn apply(&self, problem: &mut Problem) -> Result<(), Diagnostic> {
-        if self.save {
+        if self.save && !has_other_naming(problem) {
             require_own_format(problem)?;
         }
         if let Some(path) = &self.validator {

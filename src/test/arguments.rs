@@ -64,7 +64,13 @@ impl Arguments {
             let place = session.workspace.chosen_problem(self.problem.as_deref(), solution)?;
             must_exist(solution).map(|()| place)
         };
-        self.solutions.iter().map(|solution| place(solution)).collect()
+        let places = self.solutions.iter().map(|solution| place(solution));
+        let mut places = places.collect::<Result<Vec<_>, _>>()?;
+        // On the same inputs, a.cpp and b.cpp are two solutions to one problem.
+        if self.scored.replaces_tests() && places.iter().all(|it| session.workspace.is_plain(it)) {
+            places = vec![places[0].clone(); places.len()];
+        }
+        Ok(places)
     }
 
     /// Applies what the overrides do not.

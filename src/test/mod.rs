@@ -3,6 +3,7 @@
 mod arguments;
 mod inputs;
 mod kept;
+mod left_out;
 mod once;
 mod scored;
 mod transcript;

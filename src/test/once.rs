@@ -4,12 +4,10 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
 use judge_build::Role;
-use judge_class::ProblemPlace;
 use judge_engine::{
     Context, Effort, Event, Graded, LocalOptions, StoredResults, Submission, SubmitOptions,
     problem_summary, submit, unanswered,
 };
-use judge_formats::shared_folder::SharedFolder;
 use judge_model::{Cancel, Diagnostic, Policy, Report, SubmissionResult, Verdict};
 use judge_report::compared::{ScoreComparison, compare};
 use judge_report::terminal::Detail;
@@ -17,7 +15,7 @@ use serde::Serialize;
 
 use super::arguments::Arguments;
 use super::kept::{Kept, needs_dialogue};
-use super::transcript;
+use super::{left_out, transcript};
 use crate::console::Console;
 use crate::exit::{Abort, Exit};
 use crate::session::{Session, final_report};
@@ -67,7 +65,12 @@ pub fn run(
                 all.filter(|(_, own)| *own == place && !problem.task.is_output_only());
             programs.try_for_each(|(path, _)| session.loader.languages.check_known(path, language))
         })?);
-        tell_of_others(place, console);
+        if !arguments.scored.replaces_tests() {
+            left_out::tell_of_others(place, console);
+            if arguments.problem.is_none() && session.workspace.is_plain(place) {
+                left_out::tell_of_strays(place, &arguments.solutions[index], console);
+            }
+        }
         problems.push(problem_summary(&contexts[index].prepared));
     }
     if let Some(path) = &arguments.transcript {
@@ -129,16 +132,6 @@ pub fn run(
     exit = exit.max(arguments.reports.write(&mut report, console));
     console.whole_document(&Document { report, shrunk, comparisons });
     Ok(exit)
-}
-
-/// So that a test which was taken for another problem's is not missed.
-fn tell_of_others(place: &ProblemPlace, console: &Console) {
-    let Some(prefix) = &place.prefix else { return };
-    let others = SharedFolder::read(&place.folder).share(prefix).others.join(", ");
-    if !others.is_empty() {
-        console
-            .show(|renderer| renderer.aside(&format!("the tests named for {others} are not run")));
-    }
 }
 
 fn submission(arguments: &Arguments, path: &Path) -> Submission {

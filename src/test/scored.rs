@@ -34,6 +34,10 @@ pub struct ScoredOptions {
 }
 
 impl ScoredOptions {
+    pub fn replaces_tests(&self) -> bool {
+        self.seeds.is_some() || self.inputs.is_some()
+    }
+
     pub fn apply(&self, problem: &mut Problem) -> Result<(), Diagnostic> {
         let tests = match (&self.seeds, &self.inputs) {
             (Some(seeds), _) => Some(self.generated(seeds.clone(), problem)?),

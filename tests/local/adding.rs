@@ -57,3 +57,51 @@ fn a_problems_validator_is_asked() {
     assert_eq!(files_below(&folder.path("problems")), before);
     assert_eq!(folder.json("add -p sum --input two --answer one", 0)["test"], "2");
 }
+
+#[test]
+fn a_first_test_goes_where_only_its_own_solution_finds_it() {
+    let folder = Folder::new();
+    folder.write("A/main.py", ECHO).write("two/main.py", ECHO).write("C.py", ECHO);
+    folder.write(".x", "x").write("brute.py", "print('y')").write("gen.py", "print('z')");
+    std::fs::create_dir(folder.path("C")).unwrap();
+    folder.judge("add A/main.py --input .x --answer .x").exits(0).says("saved A/1.in");
+    folder.judge("add C.py --input .x --answer .x").exits(0).says("saved C/1.in");
+    let stress = "stress two/main.py --reference brute.py --generator 'gen.py {seed}' --save";
+    let found = folder.json(&format!("{stress} --shrink-time 1ms"), 1);
+    assert_eq!(found["saved_input"], "two/stress-1.in");
+    folder.judge("test A/main.py C.py").exits(0).never_says("warning");
+}
+
+#[test]
+fn a_test_is_named_as_its_neighbours_are() {
+    for [input, answer, new_input, new_answer] in [
+        ["in/09.txt", "out/09.txt", "in/10.txt", "out/10.txt"],
+        ["input/input00.txt", "output/output00.txt", "input/input01.txt", "output/output01.txt"],
+        ["B_input1.txt", "B_output1.txt", "B_input2.txt", "B_output2.txt"],
+        ["tests/1/input.txt", "tests/1/output.txt", "tests/2/input.txt", "tests/2/output.txt"],
+        ["t1.in.1a", "t1.out.1a", "t1.in.2a", "t1.out.2a"],
+        ["a.in", "a.sol", "a2.in", "a2.sol"],
+        ["01", "01.a", "02", "02.a"],
+    ] {
+        let folder = Folder::new();
+        folder.write("B.py", ECHO).write(input, "x\n").write(answer, "x\n").write(".y", "y");
+        folder.judge("add B.py --input .y").exits(0).says(&format!("saved {new_input}"));
+        folder.judge("test B.py").exits(2).says("named as the others are");
+        folder.judge("add B.py --input .y --answer .y").exits(0).says(new_answer);
+        assert_eq!([new_input, new_answer].map(|it| folder.read(it)), ["y\n"; 2]);
+        folder.judge("test B.py").exits(0).says("2/2 passed");
+    }
+    let folder = Folder::new();
+    folder
+        .write("B.py", ECHO)
+        .write("input.txt", "x\n")
+        .write("output.txt", "x\n")
+        .write(".y", "y");
+    folder.judge("add B.py --input .y").exits(2).says("name them like 1.in");
+
+    folder.write("in1.txt", "x\n").write("out1.txt", "x\n");
+    folder.write("brute.py", "print('y')").write("gen.py", "print('z')");
+    let stress = "stress B.py --reference brute.py --generator 'gen.py {seed}' --save";
+    assert_eq!(folder.json(&format!("{stress} --shrink-time 1ms"), 1)["saved_input"], "in2.txt");
+    assert_eq!(folder.read("out2.txt"), "y\n");
+}

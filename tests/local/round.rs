@@ -42,6 +42,7 @@ fn tests_may_lie_in_a_folder_of_the_solutions_name() {
     for (solution, test, name) in [
         ("B.py", "B/1", "1"),
         ("b.py", "B/tests/1", "1"),
+        ("B_slow.py", "B/1", "1"),
         ("B.py", "tests/B/1", "B/1"),
         ("B/main.py", "B/1", "1"),
         ("day2/B.py", "day2/B1", "B1"),
@@ -55,6 +56,43 @@ fn tests_may_lie_in_a_folder_of_the_solutions_name() {
         folder.write(format!("{other}.in"), "1\n").write(format!("{other}.out"), "2\n");
         assert_eq!(tests_of(&folder, solution), name, "{test}");
     }
+}
+
+#[test]
+fn no_test_that_may_be_the_solutions_is_left_out_without_a_word() {
+    let folder = Folder::new();
+    folder.write("a.py", ECHO).write("a1.in", "x\n").write("a1.out", "x\n");
+    folder.write("b1.in", "x\n").write("b1.out", "y\n");
+    folder.judge("test a.py -q").exits(0).says("warning: the tests named for b are not run");
+    folder.judge("test a.py -p .").exits(1);
+
+    let folder = round();
+    folder.write("B/1.in", "y\n").write("B/1.out", "y\n").write("big.in", "1 1\n");
+    let ran = folder.judge("test B.py").exits(0).says("AC 1 ");
+    ran.says("warning: B1.in: is not run, like 1 other file: the tests of B.py are in B/");
+}
+
+#[test]
+fn a_solution_in_a_folder_takes_that_folders_tests_unless_the_current_one_has_some_for_it() {
+    for (solution, others, expected) in [
+        ("two/main.py", &["A.py", "A1.in"][..], "own"),
+        ("two/main.py", &["input.txt"], "own"),
+        ("B/main.py", &["A/main.py", "1.in", "1.out"], "own"),
+        ("ann/main.py", &["1.in", "1.out"], "1"),
+    ] {
+        let (folder, (inner, _)) = (Folder::new(), solution.split_once('/').unwrap());
+        others.iter().for_each(|name| _ = folder.write(name, "1\n"));
+        folder.write(format!("{inner}/own.in"), "x\n").write(format!("{inner}/own.out"), "x\n");
+        assert_eq!(tests_of(folder.write(solution, ECHO), solution), expected, "{others:?}");
+    }
+}
+
+#[test]
+fn a_compilers_a_out_is_no_answer() {
+    let folder = Folder::new();
+    folder.write("a.py", ECHO).write("a.in", "x\n").write("a.out", "\x7FELF\x02");
+    folder.judge("test a.py").exits(2).says("1 with no answer");
+    folder.write("a.out", "x\n").judge("test a.py").exits(0);
 }
 
 #[test]

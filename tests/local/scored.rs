@@ -177,6 +177,19 @@ fn raw_scores_are_never_passed_off_as_grades_or_as_a_total_that_a_failure_lowere
 }
 
 #[test]
+fn solutions_named_by_letters_are_compared_on_the_same_seeds() {
+    let folder = Folder::new();
+    folder.write_executable("check", CHECKER).write_executable("gen", "#!/bin/sh\necho $1\n");
+    folder.write("a.py", "print(1)").write("b.py", "print(2)");
+    let command =
+        "test a.py b.py --checker check --objective max --generator 'gen {seed}' --seeds 2";
+    assert_eq!(
+        totals(&folder.json(command, 0)),
+        [json!([2.0, 0.5, null, null, null, 0]), json!([4.0, 1.0, 2, 0, 0, 0])]
+    );
+}
+
+#[test]
 fn kept_outputs_replace_only_what_was_kept_before() {
     let folder = scored("max");
     folder.judge("test old new --seeds 4 --keep out").exits(1);

@@ -1,12 +1,14 @@
 //! Finds the workspace and its problems.
 
 use std::collections::HashMap;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use judge_engine::{Defaults, Overrides, ProblemRequest, ProblemSource};
 use judge_files::{entries, resolved};
 use judge_formats::archive::is_archive;
-use judge_formats::shared_folder::{SharedFolder, can_name_problem, holds_tests};
+use judge_formats::shared_folder::{
+    SharedFolder, can_name_problem, holds_tests, inputs_for, is_lettered_folder,
+};
 use judge_formats::{is_declared_problem, is_package_file, member_ids};
 use judge_model::{Diagnostic, decode, nearest};
 
@@ -67,26 +69,35 @@ impl ProblemPlace {
     }
 
     /// For a solution that is in no problem: a plain folder of its name, else its part of the current folder
-    /// or, if that has no tests, of its own.
+    /// or, if that has no tests for it, of its own.
     fn plain_for(solution: &Path) -> Self {
         let (stem, beside) = (bare_name(solution), solution.parent().unwrap_or(Path::new("")));
-        let is_namesake = |folder: &PathBuf| {
-            name_of(folder).to_lowercase() == stem.to_lowercase()
-                && folder != solution
-                && holds_tests(folder)
-        };
         let mut folders = entries(beside).unwrap_or_default();
-        folders.sort_by_key(|folder| name_of(folder) != stem);
-        if can_name_problem(&stem)
-            && let Some(namesake) =
-                folders.iter().filter(|it| it.is_dir()).find(|it| is_namesake(it))
-        {
-            return Self::at(namesake);
+        folders.retain(|it| it.is_dir() && it != solution);
+        let namesake = |name: &String| {
+            let is_namesake = |folder: &&PathBuf| {
+                name_of(folder).to_lowercase() == name.to_lowercase() && holds_tests(folder)
+            };
+            let found = folders.iter().filter(is_namesake).min_by_key(|it| name_of(it) != *name);
+            found.filter(|_| can_name_problem(name))
+        };
+        // B_slow.cpp is a further try at the problem in B/.
+        let tried = || SharedFolder::read(beside).prefix_for(&stem);
+        if let Some(folder) = namesake(&stem).or_else(|| namesake(&tried()?)) {
+            return Self::at(folder);
         }
         let here = Path::new("");
-        let folder =
-            if beside != here && !holds_tests(here) && holds_tests(beside) { beside } else { here };
-        let prefix = SharedFolder::read(folder).prefix_for(&stem);
+        let has_tests = |folder| !inputs_for(folder, &stem).is_empty();
+        let is_own_folder = beside != here
+            && match has_tests(beside) {
+                true => is_lettered_folder(beside) || !has_tests(here),
+                false => !holds_tests(here) && holds_tests(beside),
+            };
+        Self::part_of(if is_own_folder { beside } else { here }, &stem)
+    }
+
+    fn part_of(folder: &Path, stem: &str) -> Self {
+        let prefix = SharedFolder::read(folder).prefix_for(stem);
         prefix.map_or_else(|| Self::at(folder), |prefix| Self::sharing(folder, prefix))
     }
 }
@@ -147,6 +158,34 @@ impl Workspace {
             let is_shared = !is_declared_problem(here) && SharedFolder::read(here).knows(&prefix);
             if is_shared { Ok(ProblemPlace::sharing(here, prefix.into())) } else { Err(error) }
         })
+    }
+
+    /// As [`Self::chosen_problem`], but a solution's first test goes into a folder that is its own. In the current
+    /// one, that of `A/main.cpp` would be taken for a test of `B/main.cpp` too.
+    pub fn problem_to_add_to(&self, name: Option<&Path>, solution: &Path) -> Result<ProblemPlace> {
+        let place = self.chosen_problem(name, solution)?;
+        let (stem, beside) = (bare_name(solution), solution.parent().unwrap_or(Path::new("")));
+        if name.is_some() || !place.is_stand_in() || !self.is_plain(&place) {
+            return Ok(place);
+        }
+        let has_tests = !inputs_for(&place.folder, &stem).is_empty();
+        let namesake = beside.join(&stem);
+        if !has_tests && can_name_problem(&stem) && entries(&namesake).is_ok_and(|it| it.is_empty())
+        {
+            return Ok(ProblemPlace::at(&namesake));
+        }
+        let inner = resolved(beside);
+        let top =
+            inner.strip_prefix(resolved(&place.folder)).ok().and_then(|it| it.components().next());
+        let is_own = top.is_some_and(|top| top != Component::Normal("src".as_ref()))
+            && (!has_tests || is_lettered_folder(beside));
+        Ok(if is_own { ProblemPlace::part_of(beside, &stem) } else { place })
+    }
+
+    /// Whether nothing but the tests that it may hold makes it a problem.
+    pub fn is_plain(&self, place: &ProblemPlace) -> bool {
+        self.innermost_problem([place.folder.clone()].into_iter()).is_none()
+            && !place.folder.is_file()
     }
 
     /// By id, whatever its letter case, or by path.

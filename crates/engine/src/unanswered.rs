@@ -58,6 +58,7 @@ pub(crate) fn lack_of_answers<'a>(
     };
     let (what, fix) = match test.written.input {
         Some(_) => (format!("the test {} has", test.name), "give it an `output`"),
+        None if problem.is_imported => ("has".into(), "add one that is named as the others are"),
         None => ("has".into(), "add a .ans or .out file beside it"),
     };
     let message = format!(

@@ -2,6 +2,7 @@
 //!
 //! It runs no program, and writes only `generated.lock` and what it unpacks into the cache.
 
+pub mod alike;
 pub mod archive;
 mod bounds;
 mod cms;

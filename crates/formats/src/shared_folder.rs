@@ -15,7 +15,7 @@ use crate::pairs::{DATA, OWN_PLACES, Place};
 const SEPARATORS: [char; 5] = ['_', '-', '.', ' ', '/'];
 /// What people call the programs around a solution, and the tests that those make.
 const HELPERS: &str = "gen generate generator random rand brute naive stress check checker validator \
-    interactor template data max min big small large";
+    interactor template data max min big small large slow fast tle wa wrong";
 
 /// All in lower case.
 pub struct SharedFolder {
@@ -40,18 +40,28 @@ impl SharedFolder {
         let sources = listed.iter().filter(|path| family_of(path).is_some());
         let stems = sources.filter_map(|path| path.file_stem()?.to_str()).map(str::to_lowercase);
         let stems: BTreeSet<_> = stems.filter(|stem| can_name_problem(stem)).collect();
-        let mut inputs = inputs_in(folder);
-        inputs.retain(|input| {
-            namings::read(namings::unnumbered, input.file_name().unwrap_or_default().as_ref())
-                .is_none()
-        });
-        let mut inputs: Vec<_> = inputs.iter().map(|input| lower(input)).collect();
+        let inputs = inputs_in(folder).into_iter().filter(|(_, input)| !is_scratch(input));
+        let mut inputs: Vec<_> = inputs.map(|(_, input)| lower(&input)).collect();
         for inner in listed.iter().filter(|path| path.is_dir()) {
             let name = lower(inner.file_name().unwrap_or_default().as_ref());
             if (stems.contains(&name) || is_letter(&name)) && holds_tests(inner) {
                 inputs.push(name + "/");
             }
         }
+        Self::new(stems, inputs)
+    }
+
+    /// With `a3.in` and no a3.cpp, `a1.in` and `a2.in` are numbered tests, and a1.cpp and a2.cpp are tries at a.
+    fn new(mut stems: BTreeSet<String>, inputs: Vec<String>) -> Self {
+        let word_of = |name: &str| {
+            let word = name.trim_end_matches(|it: char| it.is_ascii_digit());
+            (word != name && !word.is_empty()).then(|| word.to_owned())
+        };
+        let names = inputs.iter().filter_map(|it| Some(it.split_once('.')?.0));
+        let (claimed, free): (Vec<_>, Vec<_>) = names.partition(|it| stems.contains(*it));
+        let free = free.into_iter().filter(|name| !stems.iter().any(|it| starts(name, it)));
+        let words = BTreeSet::from_iter(free.filter_map(word_of));
+        stems.extend(claimed.into_iter().filter_map(word_of).filter(|it| words.contains(it)));
         Self { stems, inputs }
     }
 
@@ -88,24 +98,29 @@ impl SharedFolder {
         let own = prefix.to_lowercase();
         // Samples may have been fetched for a whole round before the other solutions were begun.
         let has_letters = own.get(..1).is_some_and(|it| is_letter(it) && starts(&own, it))
-            && self.has_tests(&own);
+            && self.has_tests(&own)
+            && self.has_tests("a");
         let letters =
             self.inputs.iter().filter(|_| has_letters).filter_map(|it| numbered_letter(it));
-        let all = self.roots().chain(letters).filter(|it| !starts(&own, it) && self.has_tests(it));
+        let all = self.roots().chain(letters).filter(|it| !is_try(&own, it) && self.has_tests(it));
         Share { others: BTreeSet::from_iter(all.map(str::to_owned)).into_iter().collect(), own }
     }
 
-    /// B_slow.cpp and B2.cpp beside B.cpp are further tries at B.
+    /// Whether a source is named for this problem. Otherwise it is only a guess that there is such a problem.
+    pub fn has_source(&self, prefix: &str) -> bool {
+        self.stems.iter().any(|it| is_try(it, prefix))
+    }
+
     fn roots(&self) -> impl Iterator<Item = &str> {
-        let is_try = |stem: &String| self.stems.iter().any(|it| it != stem && starts(stem, it));
-        self.stems.iter().filter(move |stem| !is_try(stem)).map(String::as_str)
+        let is_root = |stem: &&String| !self.stems.iter().any(|it| it != *stem && is_try(stem, it));
+        self.stems.iter().filter(is_root).map(String::as_str)
     }
 
     fn own_prefix(&self, name: &str) -> Option<String> {
         let letter = name.get(..1).filter(|it| is_letter(it));
         let whole = Some(name).filter(|it| can_name_problem(it));
         let mut candidates = self.roots().chain(whole).chain(letter);
-        candidates.find(|it| starts(name, it) && self.has_tests(it)).map(str::to_owned)
+        candidates.find(|it| is_try(name, it) && self.has_tests(it)).map(str::to_owned)
     }
 
     fn has_tests(&self, prefix: &str) -> bool {
@@ -118,7 +133,9 @@ impl Share {
     pub fn admits(&self, file: &Path) -> bool {
         let places = OWN_PLACES.into_iter().chain([DATA]).filter(|it| !it.is_empty());
         let name = lower(places.filter_map(|it| file.strip_prefix(it).ok()).next().unwrap_or(file));
-        starts(&name, &self.own) || !self.others.iter().any(|other| starts(&name, other))
+        // The longer prefix wins: `day10.in` is not day1's.
+        let own = if starts(&name, &self.own) { self.own.len() } else { 0 };
+        !self.others.iter().any(|other| other.len() > own && starts(&name, other))
     }
 
     pub fn of(&self, mut place: Place) -> Place {
@@ -130,6 +147,23 @@ impl Share {
 /// Whether a plain folder has an input, in any naming.
 pub fn holds_tests(folder: &Path) -> bool {
     !inputs_in(folder).is_empty()
+}
+
+/// The folder's inputs that are named for no other problem than this solution's, less a scratch `input.txt`.
+pub fn inputs_for(folder: &Path, stem: &str) -> Vec<PathBuf> {
+    let share = SharedFolder::read(folder).share(stem);
+    let own = inputs_in(folder).into_iter().filter(|(_, it)| share.admits(it));
+    let own =
+        own.filter(|(place, it)| !(place.is_empty() && it.iter().count() == 1 && is_scratch(it)));
+    own.map(|(place, input)| folder.join(place).join(input)).collect()
+}
+
+/// Whether it is one of several folders that are named for a round's problems, as `B/` beside `A/`.
+pub fn is_lettered_folder(folder: &Path) -> bool {
+    let is_lettered =
+        |it: &Path| it.file_name().is_some_and(|name| is_letter(&lower(name.as_ref())));
+    let beside = || entries(folder.parent().unwrap_or(folder)).unwrap_or_default();
+    is_lettered(folder) && beside().iter().filter(|it| is_lettered(it) && it.is_dir()).count() > 1
 }
 
 /// Not a word that names tests or their folders anyway, such as `sample`.
@@ -153,15 +187,27 @@ pub fn starts(name: &str, prefix: &str) -> bool {
     }
 }
 
-fn inputs_in(folder: &Path) -> Vec<PathBuf> {
+/// B_slow.cpp and B2.cpp are further tries at B, but day10.cpp is none at day1.
+fn is_try(stem: &str, prefix: &str) -> bool {
+    let is_digit = |it: char| it.is_ascii_digit();
+    starts(stem, prefix)
+        && !(prefix.ends_with(is_digit) && stem[prefix.len()..].starts_with(is_digit))
+}
+
+/// Each with the name of its place, to which it is relative.
+fn inputs_in(folder: &Path) -> Vec<(&'static str, PathBuf)> {
     let places = OWN_PLACES.into_iter().chain([DATA]).filter_map(|it| Place::list(folder, it).ok());
     let is_input = |file: &PathBuf| {
         namings::all().any(|naming| matches!(namings::read(naming, file), Some((_, Role::Input))))
     };
     places
-        .flat_map(|place| place.files)
-        .filter(|it| family_of(it).is_none() && is_input(it))
+        .flat_map(|place| place.files.into_iter().map(move |file| (place.name, file)))
+        .filter(|(_, it)| family_of(it).is_none() && is_input(it))
         .collect()
+}
+
+fn is_scratch(input: &Path) -> bool {
+    namings::read(namings::unnumbered, input.file_name().unwrap_or_default().as_ref()).is_some()
 }
 
 fn lower(path: &Path) -> String {
@@ -194,6 +240,13 @@ fn a_solution_gets_its_own_tests_and_those_named_for_none() {
         ("a", "a1.in a2.in", "brute", "a: a1.in a2.in"),
         ("paint signal", "paint1.in signal.in painter.in", "paint", "paint: paint1.in painter.in"),
         ("1000 1001", "1000_1.in 1001_1.in", "1000", "1000: 1000_1.in"),
+        ("day1 day10 day2", "day1.in day10.in day2.in", "day1", "day1: day1.in"),
+        ("p1 p2 p12", "p1_1.in p2_1.in p12_1.in", "p12", "p12: p12_1.in"),
+        ("a1 a2", "a1.in a2.in a11.in a21.in", "a2", "a2: a2.in a21.in"),
+        ("a1 a2 b", "a1.in a2.in a3.in b1.in", "A2", "A: a1.in a2.in a3.in"),
+        ("sol1 sol2", "sol1.in sol2.in sol3.in", "sol2", "sol: sol1.in sol2.in sol3.in"),
+        ("sum slow", "sum1.in slow.in", "sum", "all"),
+        ("s", "s1.in t1.in", "s", "all"),
         ("1 2", "1.in 2.in 12.in", "1", "all"),
         ("a", "a.in b.in c.in", "a", "all"),
         ("a", "a_example.in b_small.in", "a", "all"),
@@ -202,8 +255,8 @@ fn a_solution_gets_its_own_tests_and_those_named_for_none() {
         ("a", "", "a", "all"),
     ] {
         let words = |text: &'static str| text.split_whitespace().map(str::to_owned);
-        let folder =
-            SharedFolder { stems: words(sources).collect(), inputs: words(inputs).collect() };
+        let stems = words(sources).filter(|it| can_name_problem(it));
+        let folder = SharedFolder::new(stems.collect(), words(inputs).collect());
         let found = folder.prefix_for(solution).map_or("all".into(), |prefix| {
             let share = folder.share(&prefix);
             let own = Vec::from_iter(words(inputs).filter(|it| share.admits(it.as_ref())));

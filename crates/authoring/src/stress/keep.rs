@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use judge_cache::Cache;
 use judge_engine::{Case, Context, validate};
 use judge_files::{Blob, Digest, FolderLock, Replace, write_file};
-use judge_formats::{Terms, record};
+use judge_formats::{Terms, alike, record};
 use judge_model::{Cancel, Diagnostic, Problem, Scoring, Setup, Test};
 
 /// The ways to name a test that are tried, since each try reads the problem again.
@@ -22,12 +22,14 @@ pub fn keep_in_cache(cache: &Cache, input: &Blob) -> Result<PathBuf, Diagnostic>
 pub struct Saved {
     pub name: String,
     pub input: PathBuf,
+    pub answer: Option<PathBuf>,
     pub groups: Vec<String>,
     /// Otherwise a test had this input already.
     pub is_new: bool,
 }
 
-/// Adds the case to the problem's tests as `STEM-N`, in the last group that takes it. The problem must not be an imported one.
+/// Adds the case to the problem's tests as `STEM-N`, in the last group that takes it. The problem must not be
+/// an imported one, unless it is a plain folder: then the test is named as its neighbours are.
 pub fn save_as_test(context: &Context, case: &Case, stem: &str) -> Result<Saved, Diagnostic> {
     let answer = context.problem().needs_answers().then_some(&case.answer);
     add_test(context, &NewTest { input: &case.input, answer, setup: &case.setup }, Some(stem))
@@ -69,6 +71,19 @@ pub fn add_test(
     if let Some(test) = problem.tests.iter().find(is_same) {
         return Ok(saved(&problem, test, false));
     }
+    if alike::has_other_naming(&problem) {
+        let unnamed = || {
+            let message = "the input was not saved, since the tests here have no numbers to go on from; name them like 1.in and 1.out";
+            Diagnostic::error(message).in_file(folder.join("."))
+        };
+        let [input, answer] = alike::next_files(&problem).ok_or_else(unnamed)?;
+        let mut written = Provisional::write(case, [input.clone(), answer])?;
+        let grown = load().ok().filter(|it| it.tests.len() == problem.tests.len() + 1);
+        let grown = grown.ok_or_else(unnamed)?;
+        let test = grown.tests.iter().find(|it| it.input.path == input).ok_or_else(unnamed)?;
+        written.files.clear();
+        return Ok(saved(&grown, test, true));
+    }
     let root = tests_folder(&problem);
     let prefixes = match &problem.test_prefix {
         Some(prefix) => vec![own_start(&problem, prefix, stem.is_some())],
@@ -87,13 +102,7 @@ pub fn add_test(
         let last: u32 = taken.filter(|_| stem.is_none()).max().unwrap_or(0);
         let mut names = (u64::from(last) + 1..).map(|number| format!("{start}{number}"));
         let name = names.find(is_free).unwrap_or_default();
-        // The answer goes first, so that the references never stand in for it.
-        let answer = case.answer.map(|answer| (file(&name, "ans"), answer));
-        let mut written = Provisional::default();
-        for (path, contents) in answer.into_iter().chain([(file(&name, "in"), case.input)]) {
-            write_file(&path, Replace::Nothing, contents.reader())?;
-            written.files.push(path);
-        }
+        let mut written = Provisional::write(case, [file(&name, "in"), file(&name, "ans")])?;
         if let Some(entry) = judge_formats::settings_entry(&name, case.setup) {
             let path = folder.join(judge_formats::PROBLEM_FILE);
             let old = fs::read(&path).map_err(|error| Diagnostic::unreadable(&path, error))?;
@@ -129,6 +138,20 @@ struct Provisional {
     settings: Option<(PathBuf, Vec<u8>)>,
 }
 
+impl Provisional {
+    fn write(case: &NewTest, [input, answer]: [PathBuf; 2]) -> Result<Self, Diagnostic> {
+        let mut written = Self::default();
+        // The answer goes first, so that the references never stand in for it.
+        for (path, contents) in
+            case.answer.map(|it| (answer, it)).into_iter().chain([(input, case.input)])
+        {
+            write_file(&path, Replace::Nothing, contents.reader())?;
+            written.files.push(path);
+        }
+        Ok(written)
+    }
+}
+
 impl Drop for Provisional {
     fn drop(&mut self) {
         self.settings.iter().for_each(|(path, old)| drop(write_file(path, Replace::Own, &old[..])));
@@ -146,6 +169,7 @@ fn saved(problem: &Problem, test: &Test, is_new: bool) -> Saved {
     Saved {
         name: test.name.clone(),
         input: problem.place_of(&test.input.name, None).0,
+        answer: test.answer.as_ref().map(|it| problem.place_of(&it.name, None).0),
         groups,
         is_new,
     }
