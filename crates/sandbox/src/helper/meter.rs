@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
-use super::tree::{Process, Reaped, Resident};
+use super::tree::{Peak, Process, Reaped, Resident};
 use crate::cgroup::Cgroup;
 use crate::cookie::Cookie;
 use crate::system::Scheduled;
@@ -11,6 +11,10 @@ use crate::wire::{RunRequest, Stop};
 
 /// However busy the host, a run ends after this many times its wall limit.
 const MOST_STRETCH: u32 = 20;
+/// A process with less CPU time may have lived between two samples.
+const BRIEF: Duration = Duration::from_millis(20);
+/// The first may have found the program still loading.
+const ENOUGH_SAMPLES: u32 = 2;
 
 pub struct Meter {
     started: Instant,
@@ -25,7 +29,11 @@ pub struct Meter {
     pub excused: Duration,
     paused_since: Option<Instant>,
     sampled_peak: u64,
+    /// How many samples found any memory.
+    memory_samples: u32,
     reaped_peak: u64,
+    /// Stands in for samples that a starved runner never took.
+    estimated_peak: u64,
     /// How much of `reaped_peak` may be mapped input.
     input_span: u64,
     input_length: u64,
@@ -43,7 +51,9 @@ impl Meter {
             excused: Duration::ZERO,
             paused_since: None,
             sampled_peak: 0,
+            memory_samples: 0,
             reaped_peak: 0,
+            estimated_peak: 0,
             input_span: 0,
             input_length,
         }
@@ -71,7 +81,14 @@ impl Meter {
 
     pub fn add(&mut self, reaped: &Reaped) {
         self.reaped_cpu += reaped.cpu;
-        self.reaped_peak = self.reaped_peak.max(reaped.peak);
+        match reaped.peak {
+            Peak::Estimated(peak) if reaped.cpu >= BRIEF => {
+                self.estimated_peak = self.estimated_peak.max(peak);
+            }
+            Peak::Estimated(peak) | Peak::Reported(peak) => {
+                self.reaped_peak = self.reaped_peak.max(peak);
+            }
+        }
     }
 
     pub fn sample_time(&mut self, processes: &[Process]) {
@@ -98,6 +115,7 @@ impl Meter {
     ) {
         let mut residents: Vec<_> =
             processes.iter().map(|process| process.resident(self.input_span)).collect();
+        self.memory_samples += u32::from(residents.iter().any(|it| it.own > 0));
         for resident in &mut residents {
             // Mapping the input twice, or past its end, earns no more allowance.
             let length = self.input_length.next_multiple_of(rustix::param::page_size() as u64);
@@ -143,7 +161,8 @@ impl Meter {
     }
 
     pub fn memory(&self) -> u64 {
-        self.sampled_peak.max(self.reaped_peak.saturating_sub(self.input_span))
+        let estimated = if self.memory_samples < ENOUGH_SAMPLES { self.estimated_peak } else { 0 };
+        self.sampled_peak.max(self.reaped_peak.max(estimated).saturating_sub(self.input_span))
     }
 
     pub fn overrun(&self, request: &RunRequest, cgroup: Option<&Cgroup>) -> Option<Stop> {
@@ -160,4 +179,15 @@ impl Meter {
             None
         }
     }
+}
+
+#[test]
+fn page_faults_stand_in_until_there_are_samples() {
+    let mut meter = Meter::start(0);
+    meter.add(&Reaped { pid: 2, status: 0, cpu: 2 * BRIEF, peak: Peak::Estimated(900 << 10) });
+    assert_eq!(meter.memory(), 900 << 10);
+    (meter.memory_samples, meter.sampled_peak) = (1, 4 << 10);
+    assert_eq!(meter.memory(), 900 << 10);
+    (meter.memory_samples, meter.sampled_peak) = (ENOUGH_SAMPLES, 500 << 10);
+    assert_eq!(meter.memory(), 500 << 10);
 }

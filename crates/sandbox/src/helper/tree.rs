@@ -197,8 +197,14 @@ pub struct Reaped {
     pub pid: i32,
     pub status: i32,
     pub cpu: Duration,
-    /// The peak resident size of the largest among it and the children it waited for, as far as known.
-    pub peak: u64,
+    /// The peak resident size of the largest among it and the children it waited for.
+    pub peak: Peak,
+}
+
+pub enum Peak {
+    Reported(u64),
+    /// From its page faults, which may count a page many times.
+    Estimated(u64),
 }
 
 /// `Ok(None)` if the child has not ended; an error if there is no such child.
@@ -211,13 +217,11 @@ pub fn reap(pid: i32, flags: i32) -> std::io::Result<Option<Reaped>> {
     crate::system::checked(pid)?;
     let time = |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
     let cpu = time(used.ru_utime) + time(used.ru_stime);
-    Ok((pid != 0).then(|| Reaped { pid, status, cpu, peak: peak(&used, cpu) }))
+    Ok((pid != 0).then(|| Reaped { pid, status, cpu, peak: peak(&used) }))
 }
 
-/// The kernel starts a child's peak at the size of its parent, so a peak no higher than ours is not the
-/// child's. Samples then tell its size; or, if it may have been too brief for them, its page faults do.
-fn peak(child: &libc::rusage, cpu: Duration) -> u64 {
-    const BRIEF: Duration = Duration::from_millis(20);
+/// The kernel starts a child's peak at the size of its parent, so a peak no higher than ours is not the child's.
+fn peak(child: &libc::rusage) -> Peak {
     /// The kernel counts pages in batches.
     const MARGIN_KIB: libc::c_long = 1024;
     // SAFETY: all zeros is a valid `rusage`.
@@ -226,11 +230,10 @@ fn peak(child: &libc::rusage, cpu: Duration) -> u64 {
     unsafe { libc::getrusage(libc::RUSAGE_SELF, &mut own) };
     let reported = (child.ru_maxrss as u64) << 10;
     if child.ru_maxrss > own.ru_maxrss + MARGIN_KIB {
-        reported
-    } else if cpu < BRIEF {
-        reported.min((child.ru_minflt + child.ru_majflt) as u64 * rustix::param::page_size() as u64)
+        Peak::Reported(reported)
     } else {
-        0
+        let faults = (child.ru_minflt + child.ru_majflt) as u64;
+        Peak::Estimated(reported.min(faults * rustix::param::page_size() as u64))
     }
 }
 
