@@ -10,7 +10,7 @@ use judge_engine::{Context, Graded, case};
 use judge_files::{
     Blob, Digest, FolderLock, Replace, check_writable, destination, entries, write_file,
 };
-use judge_formats::KEPT_LIST;
+use judge_formats::{KEPT_LIST, TEST_FOLDERS};
 use judge_model::{Diagnostic, Problem, Task, Verdict};
 
 use crate::exit::Abort;
@@ -45,7 +45,7 @@ impl<'a> Kept<'a> {
             let home = destination(&problem.folder.path);
             let holders =
                 problem.tests.iter().filter_map(|it| it.input.path.parent()).map(Path::to_owned);
-            let usual = ["tests", "test", "data"].map(|name| home.join(name));
+            let usual = TEST_FOLDERS.map(|name| home.join(name));
             let holders = BTreeSet::from_iter(holders.chain(usual));
             if holders
                 .iter()

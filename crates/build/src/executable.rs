@@ -9,8 +9,8 @@ use crate::exposure::is_system;
 const PROGRAM_FOLDERS: [&str; 3] = ["/bin", "/usr/bin", "/usr/local/bin"];
 
 pub fn is_program(blob: &Blob) -> bool {
-    let start = blob.clone().into_text().head(4).unwrap_or_default();
-    start == b"\x7FELF" || start.starts_with(b"#!")
+    let text = blob.clone().into_text();
+    text.is_elf() || text.head(2).is_ok_and(|start| start == b"#!")
 }
 
 /// The interpreter that a script names, and its arguments.

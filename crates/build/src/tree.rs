@@ -94,8 +94,7 @@ impl<'a> SourceReader<'a> {
     /// An ELF file may be large, so it is not held in memory.
     pub fn executable(&mut self, path: &Path, blob: Blob) -> Result<Blob, BuildError> {
         check_size(path, &blob, LARGEST_EXECUTABLE)?;
-        let is_elf = blob.head(4).is_ok_and(|start| start == b"\x7FELF");
-        if is_elf { Ok(blob) } else { self.take(path, blob) }
+        if blob.is_elf() { Ok(blob) } else { self.take(path, blob) }
     }
 
     /// A text file comes back without a byte order mark or CRLF.

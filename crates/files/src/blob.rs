@@ -83,6 +83,10 @@ impl Blob {
         Ok(bytes)
     }
 
+    pub fn is_elf(&self) -> bool {
+        self.head(4).is_ok_and(|start| start == b"\x7FELF")
+    }
+
     pub fn to_vec(&self) -> io::Result<Vec<u8>> {
         self.head(u64::MAX)
     }

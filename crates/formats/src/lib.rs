@@ -37,5 +37,5 @@ pub use load::{
 };
 pub use members::member_ids;
 pub use native::{Document, TestMatcher, example, seed_of, settings_entry, test_matcher};
-pub use pairs::{KEPT_LIST, PROBLEM_FILE};
+pub use pairs::{KEPT_LIST, PROBLEM_FILE, TEST_FOLDERS};
 use result::Result;

@@ -10,7 +10,7 @@ use walkdir::WalkDir;
 
 use crate::bounds::MAX_TESTS;
 use crate::package::{Package, unpacked_top};
-use crate::pairs::{DATA, PROBLEM_FILE};
+use crate::pairs::{DATA, PROBLEM_FILE, TEST_FOLDERS};
 use crate::unused::Survey;
 use crate::{Result, archive, cms, dmoj, fps, hydro, kattis, members, native, polygon, unused};
 
@@ -169,8 +169,7 @@ fn format_of(path: &Path) -> Result<Option<&'static Format>> {
 
 /// Steps into the one folder or FPS file that an archive may hold, unless it is a folder of tests.
 fn unwrapped(folder: &Path) -> Result<PathBuf> {
-    let holds_tests =
-        |path: &Path| ["tests", "test", "data"].iter().any(|name| path.ends_with(name));
+    let holds_tests = |path: &Path| TEST_FOLDERS.iter().any(|name| path.ends_with(name));
     Ok(match &entries(folder)?[..] {
         [only] if is_declared_problem(only) || (only.is_dir() && !holds_tests(only)) => {
             only.clone()

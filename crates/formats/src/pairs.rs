@@ -1,11 +1,9 @@
 //! Lists the places where tests are kept, and pairs inputs with their answers.
 
 use std::collections::BTreeMap;
-use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use judge_files::{entries, files_below};
+use judge_files::{Blob, entries, files_below};
 use judge_model::{Diagnostic, Test, natural_order};
 
 use crate::Result;
@@ -19,6 +17,8 @@ pub use judge_model::PROBLEM_FILE;
 /// In the order in which they are tried. The empty name is the problem's folder itself.
 pub const OWN_PLACES: [&str; 3] = ["tests", "test", ""];
 pub const DATA: &str = "data";
+/// The places that are folders of their own.
+pub const TEST_FOLDERS: [&str; 3] = [OWN_PLACES[0], OWN_PLACES[1], DATA];
 /// Lists what `judge test --keep` wrote into its folder, in which no test is looked for.
 pub const KEPT_LIST: &str = ".judge-kept";
 
@@ -140,10 +140,7 @@ fn near_the_top(folder: &Path) -> Result<Vec<PathBuf>> {
 
 /// A compiler's `a.out` is not the answer to `a.in`.
 fn is_executable(path: &Path) -> bool {
-    let mut start = [0; 4];
-    path.is_file()
-        && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
-        && start == *b"\x7FELF"
+    Blob::open(path).is_ok_and(|it| it.is_elf())
 }
 
 pub fn named(name: String, input: PathBuf, answer: Option<PathBuf>) -> Test {
